@@ -1,0 +1,114 @@
+/* The texel formats that the unit reads from memory. */
+#ifndef TEXSIM_FORMAT_H
+#define TEXSIM_FORMAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The values are the descriptor's format codes. Texels are little-endian, and the first channel
+ * of a name is in the lowest bits, except in RGB565, RGBA4 and RGB5A1, where red is highest. */
+typedef enum texsim_format {
+    TEXSIM_RGBA8,
+    TEXSIM_RGBX8,
+    TEXSIM_BGRA8,
+    TEXSIM_R8,
+    TEXSIM_RG8,
+    TEXSIM_A8,
+    TEXSIM_L8,
+    TEXSIM_LA8,
+    TEXSIM_R8_SNORM,
+    TEXSIM_RG8_SNORM,
+    TEXSIM_RGBA8_SNORM,
+    TEXSIM_BGRA8_SNORM,
+    TEXSIM_RGB565,
+    TEXSIM_RGBA4,
+    TEXSIM_RGB5A1,
+    TEXSIM_RGB10A2,
+    TEXSIM_R16,
+    TEXSIM_RG16,
+    TEXSIM_RGBA16,
+    TEXSIM_R16_SNORM,
+    TEXSIM_RG16_SNORM,
+    TEXSIM_RGBA16_SNORM,
+    TEXSIM_DEPTH16,
+    TEXSIM_DEPTH24, /* the low 24 bits of a 32-bit word */
+    TEXSIM_DEPTH32F,
+    TEXSIM_R16F,
+    TEXSIM_RG16F,
+    TEXSIM_RGBA16F,
+    TEXSIM_R11G11B10F,
+    TEXSIM_RGB9E5,
+    TEXSIM_R32F,
+    TEXSIM_BC1,
+    TEXSIM_BC1A,
+    TEXSIM_BC2,
+    TEXSIM_BC3,
+    TEXSIM_BC4,
+    TEXSIM_BC4_SNORM,
+    TEXSIM_BC5,
+    TEXSIM_BC5_SNORM,
+    TEXSIM_BC6H_UFLOAT,
+    TEXSIM_BC6H_SFLOAT,
+    TEXSIM_BC7,
+    TEXSIM_ETC1,
+    TEXSIM_ETC2_RGB,
+    TEXSIM_ETC2_RGB_A1,
+    TEXSIM_ETC2_RGBA,
+    TEXSIM_EAC_R11,
+    TEXSIM_EAC_R11_SNORM,
+    TEXSIM_EAC_RG11,
+    TEXSIM_EAC_RG11_SNORM,
+    TEXSIM_FORMAT_COUNT
+} texsim_format;
+
+typedef enum texsim_number {
+    TEXSIM_UNORM,
+    TEXSIM_SNORM,
+    TEXSIM_FLOAT,
+} texsim_number;
+
+typedef enum texsim_swizzle {
+    TEXSIM_SWIZZLE_R,
+    TEXSIM_SWIZZLE_G,
+    TEXSIM_SWIZZLE_B,
+    TEXSIM_SWIZZLE_A,
+    TEXSIM_SWIZZLE_ZERO,
+    TEXSIM_SWIZZLE_ONE,
+} texsim_swizzle;
+
+typedef struct texsim_format_info {
+    const char *name;
+    uint8_t tile_bytes_log2; /* 4x4 texels: 3 for BC1, 6 for RGBA8, 7 for RGBA16 */
+    uint8_t decoded;         /* the format that the cache holds: itself unless block-compressed */
+    uint8_t number;          /* texsim_number */
+    /* Where R, G, B and A lie in an uncompressed texel; 0 bits where there is no such channel. */
+    uint8_t shift[4];
+    uint8_t bits[4];
+    uint8_t swizzle[4]; /* what a shader sees, such as (R, 0, 0, 1) */
+    bool has_srgb;      /* whether it has an sRGB form */
+    uint32_t feature;   /* the texsim_feature that it needs, or 0 */
+} texsim_format_info;
+
+extern const texsim_format_info texsim_formats[TEXSIM_FORMAT_COUNT];
+
+static inline bool texsim_format_is_compressed(texsim_format format) {
+    return texsim_formats[format].decoded != format;
+}
+
+/* Whether a decoded texel takes two 32-bit words, and so a tile two cache lines. */
+static inline bool texsim_format_is_wide(texsim_format format) {
+    return texsim_formats[texsim_formats[format].decoded].tile_bytes_log2 == 7;
+}
+
+/* Bytes of an image in tightly packed rows of texels, or of 4x4 blocks. */
+size_t texsim_format_image_bytes(texsim_format format, uint32_t width, uint32_t height,
+                                 uint32_t depth);
+
+/* Turns the bytes of one tile in texture memory into a cache line: sixteen words of the format's
+ * `decoded` form, in row order. A wide format has two lines: half 0 is (R, G), half 1 is (B, A).
+ * An uncompressed wide tile is stored as those two lines, and `bytes` points at the one wanted. */
+void texsim_decode_line(texsim_format format, const uint8_t *bytes, unsigned half,
+                        uint32_t line[16]);
+
+#endif

@@ -1,0 +1,17 @@
+/* The functional engine: the unit's arithmetic with no timing. */
+#ifndef TEXSIM_FUNCTIONAL_H
+#define TEXSIM_FUNCTIONAL_H
+
+#include "texsim/request.h"
+
+/* Samples `count` quads, which lie `stride` bytes apart. `lines` holds the whole texture as the
+ * cache would: sixteen words for each tile index, or thirty-two in a wide format. */
+void texsim_sample(const texsim_texture_descriptor *texture, const uint32_t *lines,
+                   const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
+                   size_t stride, size_t count, texsim_response *responses);
+
+/* The instruction set that the engines run on: "avx512", "avx2" or "baseline". It is the best that
+ * the processor has, or a lower one named by the environment variable TEXSIM_ISA. */
+const char *texsim_isa(void);
+
+#endif

@@ -1,0 +1,62 @@
+/* Texture objects as OpenGL defines them, and their bytes in texture memory. */
+#ifndef TEXSIM_TEXTURE_H
+#define TEXSIM_TEXTURE_H
+
+#include "texsim/sampler.h"
+
+/* One mip level, sized as glTexImage sizes it: border texels count, the layers of a 1D array are
+ * its height, and those of other arrays (six a cube) its depth. */
+typedef struct texsim_image {
+    texsim_format format;
+    bool srgb;
+    bool border;
+    uint32_t width, height, depth;
+    const void *texels; /* tightly packed rows of texels or blocks; the first row is t = 0 */
+} texsim_image;
+
+typedef struct texsim_texture texsim_texture;
+
+/* `target` is TEXSIM_GL_TEXTURE_2D or the like. NULL for another value or without memory.
+ * The texture starts with one reference, and is freed with its last. */
+texsim_texture *texsim_texture_create(uint32_t target);
+texsim_texture *texsim_texture_retain(texsim_texture *texture);
+void texsim_texture_release(texsim_texture *texture);
+uint32_t texsim_texture_target(const texsim_texture *texture);
+
+/* Copies the image. `face` is 0 to 5 in a cube map (+X, -X, +Y, -Y, +Z, -Z), otherwise 0. */
+texsim_error texsim_texture_set_level(texsim_texture *texture, unsigned face, unsigned level,
+                                      const texsim_image *image);
+
+/* NULL where none was given. */
+const texsim_image *texsim_texture_level(const texsim_texture *texture, unsigned face,
+                                         unsigned level);
+
+/* As glTexSubImage, with an image in the level's format. Texture memory changes in place. */
+texsim_error texsim_texture_update(texsim_texture *texture, unsigned face, unsigned level,
+                                   const int32_t origin[3], const texsim_image *image);
+
+/* As glGenerateMipmap: a box filter, in linear light for sRGB. */
+texsim_error texsim_texture_generate_mipmaps(texsim_texture *texture);
+
+/* As glTexParameter: base and max level, priority, swizzle, and the texture's own sampler state. */
+texsim_error texsim_texture_set(texsim_texture *texture, uint32_t name, const double *values);
+texsim_error texsim_texture_get(const texsim_texture *texture, uint32_t name, double *values);
+const texsim_sampler *texsim_texture_sampler(const texsim_texture *texture);
+
+/* A texture as the unit sees it under one sampler. */
+typedef struct texsim_resident {
+    texsim_texture_descriptor descriptor; /* `base` is 0: set it to where `bytes` is mapped */
+    const uint8_t *bytes;                 /* texture memory; NULL when incomplete */
+    size_t byte_count;                    /* a multiple of TEXSIM_BASE_ALIGNMENT */
+    const char *incomplete;               /* why `descriptor.complete` is false, or NULL */
+} texsim_resident;
+
+/* Tiles the texture on first use. `bytes` is the same under every sampler, and lasts until a
+ * level, the base level or the layout is set anew. Later calls are cheap. */
+texsim_error texsim_texture_resident(texsim_texture *texture, const texsim_sampler *sampler,
+                                     texsim_layout layout, texsim_resident *resident);
+
+/* The resident bytes decoded for texsim_sample, on first use. NULL without them or memory. */
+const uint32_t *texsim_texture_lines(texsim_texture *texture);
+
+#endif

@@ -1,0 +1,78 @@
+/* The test bench: a trace sink that runs the quads through an engine. */
+#ifndef TB_BENCH_BENCH_H
+#define TB_BENCH_BENCH_H
+
+#include "tb/trace/sink.h"
+#include "texsim/unit.h"
+
+typedef enum bench_engine {
+    ENGINE_FUNCTIONAL,
+    ENGINE_CYCLE,
+    ENGINE_RTL,
+    ENGINE_COSIM, /* cycle and rtl in lockstep */
+} bench_engine;
+
+typedef struct memory_config {
+    uint32_t latency;       /* cycles from a read's handshake to its first beat; at least 1 */
+    uint32_t jitter;        /* up to this many more, at random */
+    uint32_t beat_interval; /* cycles from one beat to the next; at least 1 */
+} memory_config;
+
+typedef struct bench_config {
+    texsim_config unit;
+    memory_config memory;
+    uint32_t layout; /* texsim_layout */
+} bench_config;
+
+bench_config bench_config_default(void);
+
+/* Quads in trace order with their results, as parallel arrays. A quad with TRACE_NO_TEXTURE keeps
+ * its place, and its other entries mean nothing. */
+typedef struct bench_results {
+    size_t count;
+    const trace_quad *quads;
+    const texsim_response *responses;
+    const bool *srgb;              /* the texture was sRGB, so the colours are in linear light */
+    const bool *incomplete;        /* the texture was incomplete: paint as if texturing were off */
+    const uint64_t *issued, *done; /* cycles of the two handshakes; NULL on the functional engine */
+} bench_results;
+
+typedef struct bench_options {
+    bench_engine engine;
+    bench_config config;
+    bool stress; /* random gaps, back-pressure, latency and initial state */
+    uint64_t seed;
+    const char *wave_path; /* an FST file of the RTL's signals, or NULL */
+    /* Each may be NULL. */
+    bool (*on_frame)(void *context, uint32_t width, uint32_t height, error *err);
+    bool (*on_results)(void *context, const bench_results *results, error *err);
+    void (*on_progress)(void *context, double fraction);
+    void (*on_incomplete)(void *context, uint32_t id, const char *name, const char *why);
+    void *context;
+} bench_options;
+
+typedef struct bench_stats {
+    /* The functional engine counts only quads and probes. */
+    uint64_t counters[TEXSIM_COUNTER_COUNT];
+    uint64_t cycles;
+    uint64_t latency_sum, latency_min, latency_max; /* from request to response, over all quads */
+    uint64_t cycles_compared, mismatches;
+    double simulate_seconds;
+} bench_stats;
+
+typedef struct bench bench;
+
+/* The rtl engine is compiled here, the first time that a configuration is used. */
+bench *bench_open(const bench_options *options, error *err);
+void bench_close(bench *self);
+
+/* The sink fails on a bad request, a hang, or the first mismatch. After a mismatch, `mismatches`
+ * is 1 and the message has the cycle, the signal, both values and the quad. */
+trace_sink *bench_sink(bench *self);
+
+/* Runs until every quad has been answered and reported. */
+bool bench_finish(bench *self, error *err);
+
+bench_stats bench_statistics(const bench *self);
+
+#endif

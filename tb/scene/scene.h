@@ -1,0 +1,39 @@
+/* A scene, from a file or built in, rasterized into a trace. */
+#ifndef TB_SCENE_SCENE_H
+#define TB_SCENE_SCENE_H
+
+#include "tb/trace/sink.h"
+
+typedef enum scene_filter {
+    SCENE_FILTER_AS_AUTHORED, /* the file's samplers, and trilinear where it has none */
+    SCENE_FILTER_NEAREST,
+    SCENE_FILTER_BILINEAR, /* with the nearest mip level */
+    SCENE_FILTER_TRILINEAR,
+} scene_filter;
+
+typedef enum scene_order {
+    SCENE_ORDER_TILED,
+    SCENE_ORDER_SCANLINE,
+    SCENE_ORDER_MORTON,
+} scene_order;
+
+typedef struct scene_options {
+    uint32_t width, height;
+    bool has_eye, has_target, has_up;
+    float eye[3], target[3], up[3];
+    float fov_degrees;  /* vertical; 0 for the camera's own, or else 60 */
+    const char *camera; /* a camera of the file, by name or number; or NULL */
+    scene_filter filter;
+    float anisotropy;
+    scene_order order;
+    bool all_textures; /* sample every texture of a material, not only its base colour */
+    bool has_texture_format;
+    texsim_format texture_format; /* store the textures in this format */
+} scene_options;
+
+scene_options scene_options_default(void);
+
+/* `input` is a path or "builtin:NAME". */
+bool scene_render(const char *input, const scene_options *options, trace_sink *sink, error *err);
+
+#endif
