@@ -4,6 +4,8 @@
 
 #include "tb/trace/sink.h"
 
+#include <stdio.h>
+
 typedef enum scene_filter {
     SCENE_FILTER_AS_AUTHORED, /* the file's samplers, and trilinear where it has none */
     SCENE_FILTER_NEAREST,
@@ -29,11 +31,20 @@ typedef struct scene_options {
     bool all_textures; /* sample every texture of a material, not only its base colour */
     bool has_texture_format;
     texsim_format texture_format; /* store the textures in this format */
+    /* Hears what is odd but no error, as that the camera sees nothing. May be NULL. */
+    void (*on_warning)(void *context, const char *text);
+    void *context;
 } scene_options;
 
 scene_options scene_options_default(void);
 
-/* `input` is a path or "builtin:NAME". */
+/* `input` is a path or "builtin:NAME". Errors and warnings name it. */
 bool scene_render(const char *input, const scene_options *options, trace_sink *sink, error *err);
+
+/* Prints what the scene holds: triangles, bounds, cameras, textures. */
+bool scene_describe(const char *input, FILE *out, error *err);
+
+/* The name (without "builtin:") and a one-line summary of a built-in scene; false past the last. */
+bool scene_builtin(size_t index, const char **name, const char **summary);
 
 #endif
