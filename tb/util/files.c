@@ -1,0 +1,231 @@
+#include "tb/util/files.h"
+
+#include "tb/util/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct file_entry {
+    output out;
+    bool is_input;
+    bool pending;         /* the temporary file exists */
+    char *destination;    /* with links resolved, so that a link stays a link */
+    struct stat identity; /* of the regular file at the path; zero where there is none */
+    struct file_entry *next;
+} file_entry;
+
+static file_entry *_Atomic entries;
+static pthread_mutex_t entries_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_ino != 0 && a->st_ino == b->st_ino && a->st_dev == b->st_dev;
+}
+
+static file_entry *find_entry(const struct stat *identity, bool is_input) {
+    file_entry *entry = entries;
+    while (entry && !(entry->is_input == is_input && same_file(&entry->identity, identity)))
+        entry = entry->next;
+    return entry;
+}
+
+static file_entry *add_entry(bool is_input) {
+    file_entry *entry = calloc(1, sizeof *entry);
+    if (entry) {
+        entry->is_input = is_input;
+        entry->next = entries;
+        entries = entry;
+    }
+    return entry;
+}
+
+static bool protect(const struct stat *identity, error *err) {
+    if (!S_ISREG(identity->st_mode))
+        return true;
+    pthread_mutex_lock(&entries_lock);
+    const file_entry *clash = find_entry(identity, false);
+    file_entry *entry = find_entry(identity, true);
+    if (!entry && (entry = add_entry(true)))
+        entry->identity = *identity;
+    pthread_mutex_unlock(&entries_lock);
+    if (clash)
+        return fail(err, "the output %s would overwrite this input", clash->out.path);
+    return entry || fail(err, "out of memory");
+}
+
+bool input_protect(const char *path, error *err) {
+    struct stat identity;
+    return stat(path, &identity) != 0 || protect(&identity, err);
+}
+
+FILE *input_open(const char *path, error *err) {
+    FILE *stream = strcmp(path, "-") == 0 ? fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "rb")
+                                          : fopen(path, "rbe");
+    struct stat identity;
+    if (!stream || fstat(fileno(stream), &identity) != 0)
+        error_set(err, "%s", strerror(errno));
+    else if (S_ISDIR(identity.st_mode))
+        error_set(err, "%s", strerror(EISDIR));
+    else if (protect(&identity, err))
+        return stream;
+    if (stream)
+        fclose(stream);
+    return NULL;
+}
+
+double input_fraction(FILE *stream) {
+    struct stat file;
+    if (fstat(fileno(stream), &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+        return 0;
+    return (double)ftello(stream) / (double)file.st_size;
+}
+
+static bool fail_on(const output *self, error *err) {
+    return fail(err, "%s: cannot write: %s", self->path, strerror(errno));
+}
+
+/* An absolute path without links, for a file that need not exist. */
+static char *resolve(const char *path) {
+    char *resolved = realpath(path, NULL);
+    if (resolved || errno != ENOENT || !*path)
+        return resolved;
+    const char *name = path_name(path);
+    char *folder = text_format("%.*s.", (int)(name - path), path);
+    char *real_folder = folder ? realpath(folder, NULL) : NULL;
+    if (real_folder)
+        resolved = text_format("%s/%s", real_folder, name);
+    free(real_folder);
+    free(folder);
+    return resolved;
+}
+
+static bool open_temporary(file_entry *entry, error *err) {
+    output *self = &entry->out;
+    bool exists = entry->identity.st_ino != 0;
+    entry->destination = resolve(self->path);
+    if (!entry->destination || (exists && access(self->path, W_OK) != 0))
+        return fail_on(self, err);
+    for (const file_entry *other = entry->next; other; other = other->next)
+        if (other->destination && strcmp(other->destination, entry->destination) == 0)
+            return fail(err, "%s: two outputs have this name", self->path);
+
+    int folder_length = (int)(path_name(entry->destination) - entry->destination);
+    self->temporary = text_format("%.*s.texsim-XXXXXX", folder_length, entry->destination);
+    int descriptor = self->temporary ? mkostemp(self->temporary, O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return fail_on(self, err);
+    entry->pending = true;
+    mode_t mask = umask(0);
+    umask(mask);
+    fchmod(descriptor, exists ? entry->identity.st_mode & 0777 : 0666 & ~mask);
+    self->stream = fdopen(descriptor, "wb");
+    return self->stream || fail_on(self, err);
+}
+
+/* The standard stream that already goes to this file, or -1. Renaming over it would lose what
+ * the shell has redirected there. */
+static int standard_descriptor(const struct stat *file) {
+    struct stat standard;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &standard) == 0 && same_file(file, &standard))
+            return descriptor;
+    return -1;
+}
+
+static bool open_entry(file_entry *entry, error *err) {
+    output *self = &entry->out;
+    struct stat file;
+    if ((strcmp(self->path, "-") == 0 ? fstat(STDOUT_FILENO, &file) : stat(self->path, &file)) != 0)
+        return open_temporary(entry, err);
+    if (find_entry(&file, true))
+        return fail(err, "%s: this output would overwrite an input", self->path);
+    if (S_ISREG(file.st_mode))
+        entry->identity = file;
+    int standard = standard_descriptor(&file);
+    if (standard < 0 && S_ISREG(file.st_mode))
+        return open_temporary(entry, err);
+    self->is_stdout = standard == STDOUT_FILENO && !S_ISCHR(file.st_mode);
+    self->stream =
+        standard < 0 ? fopen(self->path, "wbe") : fdopen(fcntl(standard, F_DUPFD_CLOEXEC, 0), "wb");
+    return self->stream || fail_on(self, err);
+}
+
+output *output_open(const char *path, error *err) {
+    pthread_mutex_lock(&entries_lock);
+    file_entry *entry = add_entry(false);
+    bool ok = entry && (entry->out.path = strdup(path)) ? open_entry(entry, err)
+                                                        : fail(err, "out of memory");
+    pthread_mutex_unlock(&entries_lock);
+    return ok ? &entry->out : NULL;
+}
+
+bool output_write(output *self, const void *bytes, size_t size, error *err) {
+    return fwrite(bytes, 1, size, self->stream) == size || fail_on(self, err);
+}
+
+bool output_close(output *self, error *err) {
+    if (!self->stream)
+        return true;
+    bool failed = ferror(self->stream);
+    failed |= fclose(self->stream) != 0;
+    self->stream = NULL;
+    return !failed || fail_on(self, err);
+}
+
+void output_abandon(output *self) {
+    if (!self)
+        return;
+    file_entry *entry = (file_entry *)self;
+    error ignored;
+    output_close(self, &ignored);
+    if (entry->pending)
+        unlink(self->temporary);
+    entry->pending = false;
+}
+
+bool outputs_commit(error *err) {
+    for (file_entry *entry = entries; entry; entry = entry->next)
+        if (!output_close(&entry->out, err))
+            return false;
+    for (file_entry *entry = entries; entry; entry = entry->next) {
+        if (entry->pending && rename(entry->out.temporary, entry->destination) != 0)
+            return fail_on(&entry->out, err);
+        entry->pending = false;
+    }
+    return true;
+}
+
+void outputs_discard(void) {
+    while (entries) {
+        file_entry *entry = entries;
+        output_abandon(&entry->out);
+        entries = entry->next;
+        free(entry->out.path);
+        free(entry->out.temporary);
+        free(entry->destination);
+        free(entry);
+    }
+}
+
+static void remove_temporaries(int signal_number) {
+    for (const file_entry *entry = entries; entry; entry = entry->next)
+        if (entry->pending)
+            unlink(entry->out.temporary);
+    raise(signal_number);
+}
+
+void outputs_catch_signals(void) {
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    struct sigaction action = {.sa_handler = remove_temporaries, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        struct sigaction inherited;
+        if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(fatal[i], &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a size limit then fails the write, as a full disk does */
+}

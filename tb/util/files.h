@@ -1,0 +1,44 @@
+/* The files that a command reads and writes. An output is written under a temporary name and
+ * renamed by outputs_commit, and never replaces an input. Both lists belong to the process, since a
+ * signal has to find the temporary files. */
+#ifndef TB_UTIL_FILES_H
+#define TB_UTIL_FILES_H
+
+#include "tb/util/error.h"
+
+#include <stdio.h>
+
+/* Opens a file for reading; "-" is standard input. The message does not name the file. */
+FILE *input_open(const char *path, error *err);
+
+/* For an input that a library opens itself. Fails if it is also an output. */
+bool input_protect(const char *path, error *err);
+
+/* How much of a regular file has been read, from 0 to 1; 0 for a pipe. */
+double input_fraction(FILE *stream);
+
+typedef struct output {
+    FILE *stream;    /* NULL once closed */
+    char *path;      /* as the user gave it */
+    char *temporary; /* NULL for a device or a pipe, which is written in place */
+    bool is_stdout;  /* it shares a pipe or a file with standard output */
+} output;
+
+/* "-" is standard output. The result lasts until outputs_discard. Messages name the file. */
+output *output_open(const char *path, error *err);
+bool output_write(output *self, const void *bytes, size_t size, error *err);
+bool output_close(output *self, error *err);
+
+/* Takes one output, which may be NULL, out of the commit. */
+void output_abandon(output *self);
+
+/* Closes every output and, if all of them are whole, gives them their names. */
+bool outputs_commit(error *err);
+
+/* Removes what was not committed, and forgets every input and output. */
+void outputs_discard(void);
+
+/* Makes the signals that end the program remove the temporary files first. */
+void outputs_catch_signals(void);
+
+#endif

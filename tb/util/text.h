@@ -1,0 +1,26 @@
+/* Strings, numbers and paths as users type them. */
+#ifndef TB_UTIL_TEXT_H
+#define TB_UTIL_TEXT_H
+
+#include "tb/util/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A new string, or NULL without memory. */
+__attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
+
+/* Cuts white space from both ends, in place. */
+char *text_trim(char *text);
+
+/* Each takes white space around the number, and nothing else. */
+bool text_to_double(const char *text, double *value, error *err);
+bool text_to_unsigned(const char *text, uint64_t min, uint64_t max, uint64_t *value, error *err);
+
+/* What follows the last slash. */
+const char *path_name(const char *path);
+
+/* `extension` has its dot, and matches in any letter case. */
+bool path_has_extension(const char *path, const char *extension);
+
+#endif
