@@ -1,0 +1,11 @@
+/* A texture and a sampler handed to Mesa. */
+#ifndef TESTS_MESA_UPLOAD_H
+#define TESTS_MESA_UPLOAD_H
+
+#include "tests/mesa/context.h"
+#include "texsim/texture.h"
+
+/* The name of a new OpenGL texture with this state, bound to the active unit; or 0. */
+GLuint mesa_upload(const texsim_texture *texture, const texsim_sampler *sampler, error *err);
+
+#endif
