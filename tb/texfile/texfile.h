@@ -2,6 +2,8 @@
 #ifndef TB_TEXFILE_TEXFILE_H
 #define TB_TEXFILE_TEXFILE_H
 
+#include <stdio.h>
+
 #include "tb/util/error.h"
 #include "texsim/texture.h"
 
@@ -18,5 +20,16 @@ texsim_texture *texfile_parse(const uint8_t *bytes, size_t size, texfile_options
 
 /* Whether the path has the extension of a texture file. */
 bool texfile_is_texture_path(const char *path);
+
+/* Writes levels 0 and up, which must fit each other, without loss: texfile_parse gives the same
+ * target, format and texels back. KTX2 has no border texels, so they go in as part of a larger
+ * image, under a key of this program's own. Parameters are not written. */
+bool texfile_write_ktx2(FILE *file, const texsim_texture *texture, error *err);
+
+/* Writes a 2D RGBA8 image. */
+bool texfile_write_png(FILE *file, const texsim_image *image, error *err);
+
+/* Prints lines of "name  value": the target, format, size, levels and bytes. */
+void texfile_describe(FILE *out, texsim_texture *texture);
 
 #endif

@@ -96,6 +96,10 @@ static inline bool texsim_format_is_compressed(texsim_format format) {
     return texsim_formats[format].decoded != format;
 }
 
+static inline bool texsim_format_is_depth(texsim_format format) {
+    return format >= TEXSIM_DEPTH16 && format <= TEXSIM_DEPTH32F;
+}
+
 /* Whether a decoded texel takes two 32-bit words, and so a tile two cache lines. */
 static inline bool texsim_format_is_wide(texsim_format format) {
     return texsim_formats[texsim_formats[format].decoded].tile_bytes_log2 == 7;

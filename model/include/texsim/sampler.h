@@ -20,6 +20,9 @@ typedef struct texsim_sampler {
 
 texsim_sampler texsim_sampler_default(void);
 
+/* How many values a sampler's or texture's parameter has: 1 or 4. */
+unsigned texsim_parameter_count(uint32_t name);
+
 /* As glSamplerParameter: one value, or four for the border colour. A double holds every GLint,
  * GLenum and GLfloat. */
 texsim_error texsim_sampler_set(texsim_sampler *sampler, uint32_t name, const double *values);

@@ -14,6 +14,16 @@ typedef struct texsim_image {
     const void *texels; /* tightly packed rows of texels or blocks; the first row is t = 0 */
 } texsim_image;
 
+static inline size_t texsim_image_bytes(const texsim_image *image) {
+    return texsim_format_image_bytes(image->format, image->width, image->height, image->depth);
+}
+
+/* Whether a target can hold an image of this shape at a level; the texels are not read.
+ * After an error `*why` has the cause, unless `why` is NULL. */
+texsim_error texsim_image_check(uint32_t target, unsigned level, const texsim_image *image,
+                                const char **why);
+
+/* One thread at a time may use a texture, but any may retain and release it. */
 typedef struct texsim_texture texsim_texture;
 
 /* `target` is TEXSIM_GL_TEXTURE_2D or the like. NULL for another value or without memory.
@@ -23,7 +33,10 @@ texsim_texture *texsim_texture_retain(texsim_texture *texture);
 void texsim_texture_release(texsim_texture *texture);
 uint32_t texsim_texture_target(const texsim_texture *texture);
 
-/* Copies the image. `face` is 0 to 5 in a cube map (+X, -X, +Y, -Y, +Z, -Z), otherwise 0. */
+/* Images a level: 6 in a cube map (+X, -X, +Y, -Y, +Z, -Z), otherwise 1. */
+unsigned texsim_texture_faces(const texsim_texture *texture);
+
+/* Copies the image. NULL texels are zeros, and an image of no texels removes the level. */
 texsim_error texsim_texture_set_level(texsim_texture *texture, unsigned face, unsigned level,
                                       const texsim_image *image);
 
@@ -42,6 +55,9 @@ texsim_error texsim_texture_generate_mipmaps(texsim_texture *texture);
 texsim_error texsim_texture_set(texsim_texture *texture, uint32_t name, const double *values);
 texsim_error texsim_texture_get(const texsim_texture *texture, uint32_t name, double *values);
 const texsim_sampler *texsim_texture_sampler(const texsim_texture *texture);
+
+/* Why the texture is incomplete under a sampler, or NULL. It lasts until the texture changes. */
+const char *texsim_texture_incomplete(texsim_texture *texture, const texsim_sampler *sampler);
 
 /* A texture as the unit sees it under one sampler. */
 typedef struct texsim_resident {

@@ -1,0 +1,181 @@
+/* Mip generation. Each texel is the mean of the area that it covers in the level before. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/state/object.h"
+#include "texsim/pixels.h"
+
+/* More buckets than 255 x 12.92, so that none holds two sRGB thresholds. */
+enum { SRGB_BUCKETS = 4096 };
+
+/* Formats of 8-bit normalized channels, which are all that have an sRGB form, go through tables. */
+typedef struct byte_tables {
+    double linear[2][256];   /* [is sRGB][code], from 0 to 255 */
+    double next_begins[256]; /* the light at which an sRGB code gives way to the next */
+    uint8_t lowest_code[SRGB_BUCKETS + 1];
+} byte_tables;
+
+typedef struct reducer {
+    texsim_pixel_layout layout;
+    unsigned channels; /* values a texel in the rows below */
+    bool bytewise;
+    bool srgb[4];
+    byte_tables tables;
+    double *sum, *row; /* each as wide as the base level */
+} reducer;
+
+/* The source texels under one texel of the next level, along one axis. */
+typedef struct span {
+    uint32_t first, count;
+    double weights[3];
+} span;
+
+static double srgb_to_linear(double code) {
+    double value = code / 255;
+    return 255 * (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
+static void fill_tables(byte_tables *tables) {
+    for (unsigned code = 0; code < 256; code++) {
+        tables->linear[0][code] = code;
+        tables->linear[1][code] = srgb_to_linear(code);
+        tables->next_begins[code] = srgb_to_linear(code + 0.5);
+    }
+    uint8_t code = 0;
+    for (unsigned bucket = 0; bucket <= SRGB_BUCKETS; bucket++) {
+        code += bucket * 255.0 / SRGB_BUCKETS >= tables->next_begins[code];
+        tables->lowest_code[bucket] = code;
+    }
+}
+
+static uint8_t srgb_code(const byte_tables *tables, double light) {
+    uint8_t code = tables->lowest_code[(int)(light * (SRGB_BUCKETS / 255.0))];
+    return code + (light >= tables->next_begins[code]);
+}
+
+/* Ties go to even, so that a chain does not brighten. Adding 2^52 leaves no fraction bits. */
+static uint8_t linear_code(double value) {
+    return (uint8_t)(int)(value + 0x1p52 - 0x1p52);
+}
+
+static bool open_reducer(reducer *self, const texsim_image *base) {
+    const texsim_format_info *info = &texsim_formats[base->format];
+    self->layout = texsim_format_layout(base->format);
+    self->bytewise = info->has_srgb;
+    self->channels = self->bytewise ? self->layout.bytes : 4;
+    for (unsigned byte = 0; byte < 4; byte++)
+        self->srgb[byte] = base->srgb && !(info->bits[3] && info->shift[3] == 8 * byte);
+    if (self->bytewise)
+        fill_tables(&self->tables);
+    self->sum = calloc((size_t)base->width * 8, sizeof(double));
+    self->row = self->sum + (self->sum ? (size_t)base->width * 4 : 0);
+    return self->sum != NULL;
+}
+
+static void add_row(reducer *self, const uint8_t *texels, size_t width, double weight) {
+    double *restrict sum = self->sum;
+    size_t count = width * self->channels;
+    if (!self->bytewise) {
+        texsim_pixels_unpack(&self->layout, texels, width, self->row);
+        for (size_t i = 0; i < count; i++)
+            sum[i] += weight * self->row[i];
+        return;
+    }
+    for (unsigned channel = 0; channel < self->channels; channel++) {
+        const double *linear = self->tables.linear[self->srgb[channel]];
+        for (size_t i = channel, step = self->channels; i < count; i += step)
+            sum[i] += weight * linear[texels[i]];
+    }
+}
+
+static void write_row(const reducer *self, size_t width, uint8_t *restrict texels) {
+    if (!self->bytewise) {
+        texsim_pixels_pack(&self->layout, self->row, width, texels);
+        return;
+    }
+    for (unsigned channel = 0; channel < self->channels; channel++)
+        for (size_t i = channel; i < width * self->channels; i += self->channels)
+            texels[i] = self->srgb[channel] ? srgb_code(&self->tables, self->row[i])
+                                            : linear_code(self->row[i]);
+}
+
+static inline span span_under(uint32_t index, uint32_t from_size, uint32_t to_size,
+                              uint32_t border) {
+    if (from_size == to_size || index < border)
+        return (span){index, 1, {1}};
+    if (index >= to_size - border)
+        return (span){from_size - 1, 1, {1}};
+    uint32_t inner = index - border, size = from_size - 2 * border, half = size / 2;
+    if (size % 2 == 0)
+        return (span){2 * inner + border, 2, {0.5, 0.5}};
+    double share = 1.0 / size;
+    return (span){
+        2 * inner + border, 3, {(half - inner) * share, half * share, (inner + 1) * share}};
+}
+
+static void reduce_across(reducer *self, uint32_t from_width, uint32_t to_width, uint32_t border) {
+    size_t channels = self->channels;
+    for (uint32_t x = 0; x < to_width; x++) {
+        span across = span_under(x, from_width, to_width, border);
+        const double *from = self->sum + across.first * channels;
+        /* Four at a time vectorizes. Any past the texel's own are overwritten by the next. */
+        double mean[4] = {0};
+        for (uint32_t i = 0; i < across.count; i++)
+            for (size_t channel = 0; channel < 4; channel++)
+                mean[channel] += across.weights[i] * from[i * channels + channel];
+        memcpy(self->row + x * channels, mean, sizeof mean);
+    }
+}
+
+static void reduce(reducer *self, const tex_target_info *info, const texsim_image *from,
+                   const texsim_image *to) {
+    for (uint32_t z = 0; z < to->depth; z++) {
+        span slices = span_under(z, from->depth, to->depth, tex_border(info, from, 2));
+        for (uint32_t y = 0; y < to->height; y++) {
+            span rows = span_under(y, from->height, to->height, tex_border(info, from, 1));
+            memset(self->sum, 0, sizeof(double) * from->width * self->channels);
+            for (uint32_t k = 0; k < slices.count; k++)
+                for (uint32_t j = 0; j < rows.count; j++)
+                    add_row(self, tex_cell(from, 0, rows.first + j, slices.first + k), from->width,
+                            slices.weights[k] * rows.weights[j]);
+            reduce_across(self, from->width, to->width, from->border);
+            write_row(self, to->width, tex_cell(to, 0, y, z));
+        }
+    }
+}
+
+texsim_error texsim_texture_generate_mipmaps(texsim_texture *texture) {
+    const tex_chain *chain = tex_find_chain(texture);
+    unsigned base = texture->base_level;
+    if (chain->base_fault[0] || texsim_format_is_compressed(texture->images[0][base].format))
+        return TEXSIM_GL_INVALID_OPERATION;
+    unsigned last = chain->smallest < texture->max_level ? chain->smallest : texture->max_level;
+
+    /* The levels go in only when all exist, so that running out of memory changes nothing. */
+    texsim_image made[TEX_CUBE_FACES][TEXSIM_MAX_LEVELS];
+    unsigned faces = texture->info->faces;
+    reducer self;
+    bool allocated = open_reducer(&self, &texture->images[0][base]);
+    for (unsigned face = 0; face < faces; face++) {
+        made[face][base] = texture->images[face][base];
+        for (unsigned level = base + 1; level <= last; level++) {
+            texsim_image *image = &made[face][level];
+            *image = tex_next_level(texture->info, image - 1);
+            image->texels = allocated ? malloc(texsim_image_bytes(image)) : NULL;
+            allocated = image->texels != NULL;
+            if (allocated)
+                reduce(&self, texture->info, image - 1, image);
+        }
+    }
+    free(self.sum);
+    for (unsigned face = 0; face < faces; face++) {
+        for (unsigned level = base + 1; level <= last; level++) {
+            if (allocated)
+                tex_adopt_level(texture, face, level, &made[face][level]);
+            else
+                free((void *)made[face][level].texels);
+        }
+    }
+    return allocated ? TEXSIM_GL_NO_ERROR : TEXSIM_GL_OUT_OF_MEMORY;
+}

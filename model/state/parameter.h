@@ -1,0 +1,24 @@
+/* How a parameter's value, given as a double, becomes state. */
+#ifndef MODEL_STATE_PARAMETER_H
+#define MODEL_STATE_PARAMETER_H
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TEX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Rounds to nearest and saturates. NaN is 0. */
+static inline int32_t tex_round_between(double value, int32_t low, int32_t high) {
+    return isnan(value) ? 0 : (int32_t)round(fmin(fmax(value, low), high));
+}
+
+/* Where `value` stands in `choices`, or -1. */
+static inline int tex_find_choice(const uint32_t *choices, size_t count, double value) {
+    for (size_t i = 0; i < count; i++)
+        if (choices[i] == round(value))
+            return (int)i;
+    return -1;
+}
+
+#endif

@@ -1,0 +1,208 @@
+/* A texture as the unit sees it: its descriptor, its tiles, and those decoded to cache lines. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/state/object.h"
+#include "model/state/parameter.h"
+#include "texsim/config.h"
+#include "texsim/layout.h"
+
+enum { LINE_WORDS = TEXSIM_LINE_BYTES / 4 };
+
+/* One image's place in texture memory. */
+typedef struct placement {
+    tex_memory *memory;
+    const texsim_image *image;
+    unsigned level;         /* the descriptor's */
+    uint32_t first_slice;   /* a cube map's face */
+    uint32_t margin;        /* border texels that are left out, as a cube's are */
+    uint32_t width, height; /* of a slice, as stored */
+    bool rows_are_slices;   /* a 1D array */
+} placement;
+
+typedef void tile_action(const placement *place, uint32_t slice, uint32_t x, uint32_t y,
+                         uint64_t tile);
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static void store_tile(const placement *place, uint32_t slice, uint32_t x, uint32_t y,
+                       uint64_t tile) {
+    texsim_format format = place->image->format;
+    size_t tile_bytes = (size_t)1 << texsim_formats[format].tile_bytes_log2;
+    uint8_t *to = place->memory->bytes + tile * tile_bytes;
+    if (texsim_format_is_compressed(format)) {
+        memcpy(to, tex_cell(place->image, x, y, slice), tile_bytes);
+        return;
+    }
+    size_t texel_bytes = tile_bytes / 16, pitch = place->image->width * texel_bytes;
+    size_t first_row = (size_t)slice * (place->rows_are_slices ? 1 : place->image->height) + y;
+    const uint8_t *from = (const uint8_t *)place->image->texels +
+                          (first_row + place->margin) * pitch + (x + place->margin) * texel_bytes;
+    size_t columns = smaller(place->width - x, 4), rows = smaller(place->height - y, 4);
+    for (size_t row = 0; row < rows; row++, from += pitch) {
+        if (texel_bytes == 8) {
+            for (size_t word = 0; word < 2 * columns; word++)
+                memcpy(to + word % 2 * TEXSIM_LINE_BYTES + 16 * row + word / 2 * 4, from + 4 * word,
+                       4);
+        } else if (columns * texel_bytes == 16) { /* a constant size needs no call */
+            memcpy(to + 16 * row, from, 16);
+        } else {
+            memcpy(to + 4 * row * texel_bytes, from, columns * texel_bytes);
+        }
+    }
+}
+
+static void decode_tile(const placement *place, uint32_t slice, uint32_t x, uint32_t y,
+                        uint64_t tile) {
+    (void)slice, (void)x, (void)y;
+    texsim_format format = place->image->format;
+    const uint8_t *bytes = place->memory->bytes + (tile << texsim_formats[format].tile_bytes_log2);
+    unsigned halves = 1 + texsim_format_is_wide(format);
+    for (unsigned half = 0; half < halves; half++)
+        texsim_decode_line(format, bytes, half,
+                           place->memory->lines + (tile * halves + half) * LINE_WORDS);
+}
+
+static void visit_box(texsim_texture *texture, unsigned face, unsigned level, tex_box box,
+                      tile_action *action) {
+    const texsim_image *image = &texture->images[face][level];
+    placement place = {
+        .memory = &texture->memory,
+        .image = image,
+        .level = level - texture->chain.first,
+        .first_slice = face,
+        .margin = texture->info->cube && image->border,
+        .rows_are_slices = texture->info->axes == 1,
+    };
+    place.width = image->width - 2 * place.margin;
+    place.height = place.rows_are_slices ? 1 : image->height - 2 * place.margin;
+    if (place.rows_are_slices)
+        box = (tex_box){{box.low[0], 0, box.low[1]}, {box.high[0], 1, box.high[1]}};
+    for (unsigned axis = 0; axis < 2; axis++) {
+        box.low[axis] = (box.low[axis] - smaller(box.low[axis], place.margin)) & ~3U;
+        box.high[axis] = smaller(box.high[axis] - place.margin, axis ? place.height : place.width);
+    }
+    for (uint32_t slice = box.low[2]; slice < box.high[2]; slice++)
+        for (uint32_t y = box.low[1]; y < box.high[1]; y += 4)
+            for (uint32_t x = box.low[0]; x < box.high[0]; x += 4)
+                action(&place, slice, x, y,
+                       texsim_layout_tile(&place.memory->descriptor, place.level,
+                                          place.first_slice + slice, x / 4, y / 4));
+}
+
+static void visit_chain(texsim_texture *texture, tile_action *action) {
+    for (unsigned level = texture->chain.first; level <= texture->chain.last; level++) {
+        for (unsigned face = 0; face < texture->info->faces; face++) {
+            const texsim_image *image = &texture->images[face][level];
+            tex_box whole = {.high = {image->width, image->height, image->depth}};
+            visit_box(texture, face, level, whole, action);
+        }
+    }
+}
+
+/* calloc leaves pages of padding unmapped, where aligned_alloc and memset would touch them. */
+static void *allocate_lines(size_t size, void **allocation) {
+    uint8_t *start = *allocation = calloc(size + TEXSIM_LINE_BYTES, 1);
+    return start ? start + -(uintptr_t)start % TEXSIM_LINE_BYTES : NULL;
+}
+
+static void drop_memory(tex_memory *memory) {
+    free(memory->bytes_allocation);
+    free(memory->lines_allocation);
+    *memory = (tex_memory){0};
+}
+
+static bool build_memory(texsim_texture *texture, texsim_layout layout) {
+    tex_memory *memory = &texture->memory;
+    drop_memory(memory);
+    texsim_texture_descriptor *descriptor = &memory->descriptor;
+    *descriptor = tex_describe_shape(texture->info, &texture->images[0][texture->chain.first]);
+    descriptor->layout = (uint8_t)layout;
+    descriptor->last_level = (uint8_t)(texture->chain.last - texture->chain.first);
+    size_t size = texsim_layout_tile_count(descriptor)
+                  << texsim_formats[descriptor->format].tile_bytes_log2;
+    memory->byte_count = size + -size % TEXSIM_BASE_ALIGNMENT;
+    memory->bytes = allocate_lines(memory->byte_count, &memory->bytes_allocation);
+    if (memory->bytes)
+        visit_chain(texture, store_tile);
+    return memory->bytes != NULL;
+}
+
+void tex_forget_chain(texsim_texture *texture) {
+    texture->chain.known = false;
+    drop_memory(&texture->memory);
+}
+
+void tex_refresh_memory(texsim_texture *texture, unsigned face, unsigned level, tex_box box) {
+    if (!texture->memory.bytes || level < texture->chain.first || level > texture->chain.last)
+        return;
+    visit_box(texture, face, level, box, store_tile);
+    if (texture->memory.lines)
+        visit_box(texture, face, level, box, decode_tile);
+}
+
+const char *texsim_texture_incomplete(texsim_texture *texture, const texsim_sampler *sampler) {
+    const tex_chain *chain = tex_find_chain(texture);
+    if (chain->base_fault[0])
+        return chain->base_fault;
+    if (sampler->min_filter == TEXSIM_GL_NEAREST || sampler->min_filter == TEXSIM_GL_LINEAR)
+        return NULL;
+    if (texture->base_level > texture->max_level)
+        return "the base level is above the max level";
+    return chain->last < smaller(chain->smallest, texture->max_level) ? chain->mip_fault : NULL;
+}
+
+texsim_error texsim_texture_resident(texsim_texture *texture, const texsim_sampler *sampler,
+                                     texsim_layout layout, texsim_resident *resident) {
+    if (layout != TEXSIM_LAYOUT_MORTON && layout != TEXSIM_LAYOUT_ROW_MAJOR)
+        return TEXSIM_GL_INVALID_ENUM;
+    const char *why = texsim_texture_incomplete(texture, sampler);
+    if (why) {
+        *resident = (texsim_resident){
+            .descriptor = {.width = 1,
+                           .height = 1,
+                           .depth = texture->info->cube ? TEX_CUBE_FACES : 1,
+                           .target = texture->info->target,
+                           .layout = (uint8_t)layout,
+                           .swizzle = {0, 1, 2, 3}},
+            .incomplete = why,
+        };
+        return TEXSIM_GL_NO_ERROR;
+    }
+    const tex_memory *memory = &texture->memory;
+    if ((!memory->bytes || memory->descriptor.layout != layout) && !build_memory(texture, layout))
+        return TEXSIM_GL_OUT_OF_MEMORY;
+
+    texsim_texture_descriptor descriptor = memory->descriptor;
+    uint32_t base = texture->base_level, last = smaller(texture->chain.last, texture->max_level);
+    descriptor.base_level = (uint8_t)(base - texture->chain.first);
+    descriptor.last_level = (uint8_t)((last > base ? last : base) - texture->chain.first);
+    descriptor.priority = (uint8_t)roundf(texture->priority * TEXSIM_MAX_PRIORITY);
+    descriptor.complete = true;
+    for (unsigned channel = 0; channel < 4; channel++) {
+        uint8_t source = texture->swizzle[channel];
+        descriptor.swizzle[channel] =
+            source <= TEXSIM_SWIZZLE_A ? texsim_formats[descriptor.format].swizzle[source] : source;
+    }
+    *resident = (texsim_resident){descriptor, memory->bytes, memory->byte_count, NULL};
+    return TEXSIM_GL_NO_ERROR;
+}
+
+const uint32_t *texsim_texture_lines(texsim_texture *texture) {
+    tex_memory *memory = &texture->memory;
+    if (!memory->bytes)
+        return NULL;
+    texsim_format format = memory->descriptor.format;
+    if (!texsim_format_is_compressed(format) && tex_cell_bytes(format) >= 4)
+        return (const void *)memory->bytes;
+    if (!memory->lines) {
+        size_t lines = texsim_layout_tile_count(&memory->descriptor)
+                       << texsim_format_is_wide(format);
+        memory->lines = allocate_lines(lines * TEXSIM_LINE_BYTES, &memory->lines_allocation);
+        if (memory->lines)
+            visit_chain(texture, decode_tile);
+    }
+    return memory->lines;
+}
