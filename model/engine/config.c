@@ -1,0 +1,111 @@
+#include "texsim/config.h"
+
+#include "model/datapath/tile.h"
+
+const char *const texsim_feature_names[TEXSIM_FEATURE_COUNT] = {
+    "anisotropy", "volume", "array",   "cube",    "gradients",     "offset",
+    "fetch",      "gather", "compare", "swizzle", "border_texels", "srgb",
+    "packed",     "float",  "bc",      "bc6h",    "bc7",           "etc",
+};
+
+texsim_config texsim_config_default(void) {
+    return (texsim_config){.cache_bytes = 16384,
+                           .ways = 4,
+                           .banks = 4,
+                           .policy = TEXSIM_POLICY_LRU,
+                           .fifo_depth = 128,
+                           .miss_depth = 64,
+                           .raw_beats = 16,
+                           .bus_bytes = 32,
+                           .features = TEXSIM_ALL_FEATURES};
+}
+
+static bool within(uint32_t value, uint32_t low, uint32_t high) {
+    return value >= low && value <= high;
+}
+
+static bool is_power_of_two(uint32_t value) {
+    return __builtin_popcount(value) == 1;
+}
+
+const char *texsim_config_check(const texsim_config *config) {
+    if (!within(config->ways, 1, 16))
+        return "the cache must have 1 to 16 ways";
+    if (!within(config->banks, 1, 16) || !is_power_of_two(config->banks))
+        return "the cache must have 1, 2, 4, 8 or 16 banks";
+    uint32_t set_bytes = config->ways * config->banks * TEXSIM_LINE_BYTES;
+    if (config->cache_bytes % set_bytes || !is_power_of_two(config->cache_bytes / set_bytes))
+        return "the cache size must be ways x banks x 64 bytes x a power of two";
+    if (config->cache_bytes > 4U << 20)
+        return "the cache size must be at most 4 MiB";
+    if (config->policy > TEXSIM_POLICY_PRIORITY)
+        return "the replacement policy is unknown";
+    if (!within(config->fifo_depth, 1, 4096))
+        return "the FIFO must hold 1 to 4096 passes";
+    if (!within(config->miss_depth, 1, 4096))
+        return "the miss queue must hold 1 to 4096 lines";
+    if (!within(config->raw_beats, 1, 64))
+        return "the raw buffer must hold 1 to 64 beats";
+    if (!within(config->bus_bytes, 4, TEXSIM_MAX_BUS_BYTES) || !is_power_of_two(config->bus_bytes))
+        return "the bus width must be a power of two from 4 to 128 bytes";
+    if (config->features & ~(uint32_t)TEXSIM_ALL_FEATURES)
+        return "a feature is unknown";
+    return NULL;
+}
+
+static bool has_offset(const texsim_quad *quad) {
+    return quad->offset[0] || quad->offset[1] || quad->offset[2];
+}
+
+/* Constants need no swizzle hardware: only a channel that moves does. */
+static bool moves_channels(const texsim_texture_descriptor *texture) {
+    for (unsigned channel = 0; channel < 4; channel++)
+        if (texture->swizzle[channel] != channel && texture->swizzle[channel] <= TEXSIM_SWIZZLE_A)
+            return true;
+    return false;
+}
+
+uint32_t texsim_request_features(const texsim_texture_descriptor *texture,
+                                 const texsim_sampler_descriptor *sampler,
+                                 const texsim_quad *quad) {
+    if (!texture->complete)
+        return 0;
+    bool anisotropic = sampler->max_anisotropy_log2 && sampler->min_linear &&
+                       quad->op == TEXSIM_OP_SAMPLE && quad->lod_source != TEXSIM_LOD_EXPLICIT;
+    return texsim_formats[texture->format].feature | (anisotropic ? TEXSIM_FEATURE_ANISOTROPY : 0) |
+           (texture->target == TEXSIM_TARGET_3D ? TEXSIM_FEATURE_VOLUME : 0) |
+           (tex_is_array(texture->target) ? TEXSIM_FEATURE_ARRAY : 0) |
+           (tex_is_cube(texture->target) ? TEXSIM_FEATURE_CUBE : 0) |
+           (quad->lod_source == TEXSIM_LOD_GRADIENTS ? TEXSIM_FEATURE_GRADIENTS : 0) |
+           (has_offset(quad) ? TEXSIM_FEATURE_OFFSET : 0) |
+           (quad->op == TEXSIM_OP_FETCH ? TEXSIM_FEATURE_FETCH : 0) |
+           (quad->op == TEXSIM_OP_GATHER ? TEXSIM_FEATURE_GATHER : 0) |
+           (quad->compare ? TEXSIM_FEATURE_COMPARE : 0) |
+           (moves_channels(texture) ? TEXSIM_FEATURE_SWIZZLE : 0) |
+           (texture->border ? TEXSIM_FEATURE_BORDER_TEXELS : 0) |
+           (texture->srgb ? TEXSIM_FEATURE_SRGB : 0);
+}
+
+const char *texsim_request_check(const texsim_texture_descriptor *texture,
+                                 const texsim_quad *quad) {
+    if (quad->op > TEXSIM_OP_FETCH || quad->lod_source > TEXSIM_LOD_GRADIENTS)
+        return "the operation is unknown";
+    if (quad->mask > 15)
+        return "the mask must be 0 to 15";
+    if (quad->component > 3)
+        return "the component must be 0 to 3";
+    if (has_offset(quad)) {
+        if (tex_is_cube(texture->target))
+            return "a cube map takes no offset";
+        for (unsigned axis = 0; axis < 3; axis++)
+            if (quad->offset[axis] < TEXSIM_MIN_OFFSET || quad->offset[axis] > TEXSIM_MAX_OFFSET)
+                return "an offset must be -8 to 7";
+    }
+    if (quad->op == TEXSIM_OP_GATHER && tex_dimensions(texture->target) != 2)
+        return "a gather needs a 2D or cube texture";
+    if (quad->op == TEXSIM_OP_FETCH && tex_is_cube(texture->target))
+        return "a cube map has no fetch";
+    if (quad->op == TEXSIM_OP_FETCH && quad->compare)
+        return "a fetch takes no reference depth";
+    return NULL;
+}

@@ -1,0 +1,153 @@
+// What a user of tex_unit needs: its port payloads, codes, parameters and latencies.
+// model/include/texsim declares the same fields and codes in C, and explains them.
+package tex_pkg;
+
+  localparam int unsigned AddressBits = 40;
+  localparam int unsigned CounterBits = 48;
+
+  // Register stages of each stretch. model/engine/timing.h has the same numbers.
+  localparam int unsigned CoordsLatency = 10;
+  localparam int unsigned LodLatency = 19;
+  localparam int unsigned SequencerLatency = 2;
+  localparam int unsigned AddressLatency = 5;
+  localparam int unsigned TagsLatency = 3;
+  localparam int unsigned DecodeLatency = 4;
+  localparam int unsigned ReadLatency = 2;
+  localparam int unsigned ExpandLatency = 2;
+  localparam int unsigned FilterLatency = 6;
+  localparam int unsigned ResolveLatency = 4;
+
+  // Each holds what its stretch has in flight, and three more, so that it runs at full rate.
+  localparam int unsigned QuadDepth = 32;
+  localparam int unsigned ProbeDepth = 16;
+  localparam int unsigned ReadDepth = 4;
+  localparam int unsigned ResponseDepth = 32;
+
+  typedef struct packed {
+    logic etc;
+    logic bc7;
+    logic bc6h;
+    logic bc;
+    logic floats;
+    logic packed_formats;
+    logic srgb;
+    logic border_texels;
+    logic swizzle;
+    logic compare;
+    logic gather;
+    logic fetch;
+    logic offset;
+    logic gradients;
+    logic cube;
+    logic array;
+    logic volume;
+    logic anisotropy;
+  } features_t;
+
+  typedef enum logic [1:0] {PolicyLru, PolicyFifo, PolicyRandom, PolicyPriority} policy_e;
+
+  typedef enum logic [5:0] {
+    FmtRgba8, FmtRgbx8, FmtBgra8, FmtR8, FmtRg8, FmtA8, FmtL8, FmtLa8,
+    FmtR8Snorm, FmtRg8Snorm, FmtRgba8Snorm, FmtBgra8Snorm,
+    FmtRgb565, FmtRgba4, FmtRgb5a1, FmtRgb10a2,
+    FmtR16, FmtRg16, FmtRgba16, FmtR16Snorm, FmtRg16Snorm, FmtRgba16Snorm,
+    FmtDepth16, FmtDepth24, FmtDepth32f,
+    FmtR16f, FmtRg16f, FmtRgba16f, FmtR11g11b10f, FmtRgb9e5, FmtR32f,
+    FmtBc1, FmtBc1a, FmtBc2, FmtBc3, FmtBc4, FmtBc4Snorm, FmtBc5, FmtBc5Snorm,
+    FmtBc6hUfloat, FmtBc6hSfloat, FmtBc7,
+    FmtEtc1, FmtEtc2Rgb, FmtEtc2RgbA1, FmtEtc2Rgba,
+    FmtEacR11, FmtEacR11Snorm, FmtEacRg11, FmtEacRg11Snorm
+  } format_e;
+
+  typedef enum logic [2:0] {
+    Target2d, Target1d, Target3d, TargetCube, Target2dArray, Target1dArray, TargetCubeArray
+  } target_e;
+
+  typedef enum logic {LayoutMorton, LayoutRowMajor} layout_e;
+
+  typedef enum logic [2:0] {
+    SwizzleR, SwizzleG, SwizzleB, SwizzleA, SwizzleZero, SwizzleOne
+  } swizzle_e;
+
+  typedef enum logic [2:0] {
+    WrapRepeat, WrapMirroredRepeat, WrapClampToEdge, WrapMirrorClampToEdge, WrapClampToBorder,
+    WrapClamp
+  } wrap_e;
+
+  typedef enum logic [1:0] {MipNone, MipNearest, MipLinear} mip_e;
+  typedef enum logic [1:0] {OpSample, OpGather, OpFetch} op_e;
+  typedef enum logic [1:0] {LodImplicit, LodExplicit, LodGradients} lod_source_e;
+
+  typedef logic [31:0] float_t;
+  typedef logic signed [15:0] lod_t;  // Q7.8
+  typedef logic [14:0] size_t;  // 1 to 16384
+
+  typedef struct packed {
+    logic complete;
+    logic border;
+    logic srgb;
+    swizzle_e [3:0] swizzle;
+    logic [3:0] cache_priority;
+    logic [3:0] last_level;
+    logic [3:0] base_level;
+    layout_e layout;
+    format_e format;
+    target_e target;
+    logic [11:0] depth;
+    size_t height;
+    size_t width;
+    logic [AddressBits-1:7] base;
+  } texture_descriptor_t;
+
+  typedef struct packed {
+    logic mag_linear;
+    logic min_linear;
+    logic [2:0] compare_func;
+    mip_e mip;
+    wrap_e [2:0] wrap;
+    logic [13:0] max_anisotropy_log2;  // Q3.11
+    lod_t max_lod;
+    lod_t min_lod;
+    lod_t lod_bias;
+    float_t [3:0] border_color;
+  } sampler_descriptor_t;
+
+  typedef struct packed {
+    logic compare;
+    logic [1:0] component;
+    lod_source_e lod_source;
+    op_e op;
+    logic [3:0] mask;
+    logic [2:0][3:0] offset;  // two's complement
+    float_t lod;
+    float_t [2:0] dy;
+    float_t [2:0] dx;
+    float_t [3:0] reference;
+    float_t [3:0][3:0] coords;  // [component][lane]
+  } quad_t;
+
+  typedef struct packed {
+    logic [15:0] tag;
+    sampler_descriptor_t sampler;
+    texture_descriptor_t texture;
+    quad_t quad;
+  } request_t;
+
+  typedef struct packed {
+    logic error;
+    logic [3:0] mask;
+    logic [6:0] probes;
+    logic [15:0] tag;
+    lod_t lod;
+    float_t [3:0][3:0] rgba;  // [lane][channel]
+  } response_t;
+
+  typedef enum logic [3:0] {
+    CountQuads, CountProbes, CountLookups, CountMisses, CountRawHits, CountBeats,
+    CycleProbe, CycleBankConflict, CycleWideTexel, CycleMemoryLatency, CycleMemoryBandwidth,
+    CycleResponseStall, CycleInvalidate, CyclePipeline, CycleIdle
+  } counter_e;
+
+  localparam int unsigned Counters = 32'(CycleIdle) + 1;
+
+endpackage
