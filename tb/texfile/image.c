@@ -1,0 +1,104 @@
+/* Plain images: read with stb_image, written with libpng. */
+#include <limits.h>
+#include <png.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tb/texfile/readers.h"
+#include "texsim/pixels.h"
+
+/* stb_image fills a truncated image up with zeros, so its reads are watched. It may only come up
+ * short when it refills its own small buffer, which is the first thing that it reads into. */
+typedef struct stream {
+    const uint8_t *next, *end;
+    const char *buffer;
+    bool truncated;
+} stream;
+
+static int stream_read(void *user, char *into, int wanted) {
+    stream *self = user;
+    int count = self->end - self->next < wanted ? (int)(self->end - self->next) : wanted;
+    self->buffer = self->buffer ? self->buffer : into;
+    self->truncated |= count < wanted && (count == 0 || into != self->buffer);
+    memcpy(into, self->next, (size_t)count);
+    self->next += count;
+    return count;
+}
+
+static void stream_skip(void *user, int count) {
+    stream *self = user;
+    self->next += self->end - self->next < count ? self->end - self->next : count;
+}
+
+static int stream_ended(void *user) {
+    const stream *self = user;
+    return self->next == self->end;
+}
+
+/* RGB9E5 has the shared exponent of a Radiance pixel, and one more bit a mantissa. */
+static void *load_radiance(const stbi_io_callbacks *io, stream *from) {
+    static const texsim_pixel_layout floats = {12, TEXSIM_FLOAT, {0, 32, 64}, {32, 32, 32}};
+    int width, height;
+    float *rgb = stbi_loadf_from_callbacks(io, from, &width, &height, NULL, 3);
+    void *texels = rgb ? malloc((size_t)width * height * 4) : NULL;
+    texsim_pixel_layout packed = texsim_format_layout(TEXSIM_RGB9E5);
+    if (texels)
+        texsim_pixels_repack(&floats, rgb, (size_t)width * height, &packed, texels);
+    stbi_image_free(rgb);
+    return texels;
+}
+
+static bool decode(const uint8_t *bytes, size_t size, bool srgb, texsim_image *image, error *err) {
+    int width, height;
+    if (size > INT_MAX)
+        return fail(err, "an image file may have at most 2 GiB");
+    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
+        return fail(err, "not a readable PNG, JPEG, TGA, BMP, Radiance HDR, DDS, KTX or KTX2 file");
+    bool hdr = stbi_is_hdr_from_memory(bytes, (int)size);
+    *image = (texsim_image){.format = hdr ? TEXSIM_RGB9E5 : TEXSIM_RGBA8,
+                            .srgb = srgb && !hdr,
+                            .width = (uint32_t)width,
+                            .height = (uint32_t)labs(height), /* negative in a top-down BMP */
+                            .depth = 1};
+    const char *why = "it has no pixels";
+    if (texsim_image_check(TEXSIM_GL_TEXTURE_2D, 0, image, &why) || !width || !height)
+        return fail(err, "the image is %ux%u, but %s", image->width, image->height, why);
+
+    const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
+    stream from = {.next = bytes, .end = bytes + size};
+    void *texels = hdr ? load_radiance(&io, &from)
+                       : stbi_load_from_callbacks(&io, &from, &width, &height, NULL, 4);
+    if (from.truncated) {
+        free(texels);
+        return fail(err, "the image is cut short after %zu bytes", size);
+    }
+    image->texels = texels;
+    return texels || fail(err, "cannot decode the image: %s", stbi_failure_reason());
+}
+
+texsim_texture *image_read(const uint8_t *bytes, size_t size, texfile_options options, error *err) {
+    texsim_image image;
+    if (!decode(bytes, size, options.srgb, &image, err))
+        return NULL;
+    texsim_texture *texture = texsim_texture_create(TEXSIM_GL_TEXTURE_2D);
+    bool stored = texture && !texsim_texture_set_level(texture, 0, 0, &image);
+    free((void *)image.texels);
+    if (stored && !(options.mipmaps && texsim_texture_generate_mipmaps(texture)))
+        return texture;
+    texsim_texture_release(texture);
+    error_set(err, "out of memory");
+    return NULL;
+}
+
+bool texfile_write_png(FILE *file, const texsim_image *image, error *err) {
+    if (image->format != TEXSIM_RGBA8 || image->depth != 1)
+        return fail(err, "only a 2D RGBA8 image can be written as PNG");
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = image->width,
+                     .height = image->height,
+                     .format = PNG_FORMAT_RGBA,
+                     .flags = PNG_IMAGE_FLAG_FAST};
+    return png_image_write_to_stdio(&png, file, 0, image->texels, 0, NULL) ||
+           fail(err, "cannot write the PNG: %s", png.message);
+}

@@ -1,0 +1,12 @@
+/* One reader for each kind of file. Each gives a new texture, or NULL. */
+#ifndef TB_TEXFILE_READERS_H
+#define TB_TEXFILE_READERS_H
+
+#include "tb/texfile/texfile.h"
+
+typedef texsim_texture *texfile_reader(const uint8_t *bytes, size_t size, texfile_options options,
+                                       error *err);
+
+texfile_reader image_read;
+
+#endif

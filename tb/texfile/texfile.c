@@ -1,0 +1,105 @@
+/* Reads a file and hands it to the reader that its first bytes call for. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "tb/texfile/readers.h"
+#include "tb/util/files.h"
+#include "tb/util/names.h"
+#include "tb/util/text.h"
+
+#define MAX_FILE_BYTES ((size_t)4 << 30)
+#define MAGIC(offset, text) offset, text, sizeof(text) - 1
+
+static const struct {
+    size_t offset;
+    const char *magic;
+    size_t length;
+    const char *name;
+    texfile_reader *read; /* NULL for a kind that is known only to be named */
+} kinds[] = {
+    {MAGIC(8, "WEBP"), "WebP", NULL},
+    {MAGIC(4, "ftypavif"), "AVIF", NULL},
+    {MAGIC(0, "II*\0"), "TIFF", NULL},
+    {MAGIC(0, "MM\0*"), "TIFF", NULL},
+    {MAGIC(0, "v/1\x01"), "OpenEXR", NULL},
+    {MAGIC(0, "PVR\x03"), "PVR", NULL},
+    {MAGIC(0, "\x13\xab\xa1\x5c"), "ASTC", NULL},
+    {MAGIC(0, "sB\x13\0"), "Basis Universal", NULL},
+    {MAGIC(0, "version https://git-lfs"), "Git LFS pointer", NULL},
+};
+
+static texsim_texture *read_any(const uint8_t *bytes, size_t size, texfile_options options,
+                                error *err) {
+    if (size == 0) {
+        error_set(err, "the file is empty");
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (size < kinds[i].offset + kinds[i].length ||
+            memcmp(bytes + kinds[i].offset, kinds[i].magic, kinds[i].length) != 0)
+            continue;
+        if (kinds[i].read)
+            return kinds[i].read(bytes, size, options, err);
+        error_set(err, "%s files are not supported", kinds[i].name);
+        return NULL;
+    }
+    return image_read(bytes, size, options, err);
+}
+
+texsim_texture *texfile_parse(const uint8_t *bytes, size_t size, texfile_options options,
+                              error *err) {
+    texsim_texture *texture = read_any(bytes, size, options, err);
+    if (texture)
+        texsim_texture_set(texture, TEXSIM_GL_TEXTURE_MAX_LEVEL,
+                           &(double){texfile_level_count(texture) - 1});
+    return texture;
+}
+
+unsigned texfile_level_count(const texsim_texture *texture) {
+    unsigned count = 0;
+    while (texsim_texture_level(texture, 0, count))
+        count++;
+    return count;
+}
+
+/* The buffer doubles, so that pipes are read as files are. */
+static bool read_whole(FILE *file, uint8_t **bytes, size_t *size, error *err) {
+    for (size_t capacity = 1 << 16; !feof(file); capacity *= 2) {
+        struct stat status;
+        if (*size >= MAX_FILE_BYTES ||
+            (fstat(fileno(file), &status) == 0 && (size_t)status.st_size >= MAX_FILE_BYTES))
+            return fail(err, "a texture file must be smaller than 4 GiB");
+        uint8_t *grown = realloc(*bytes, capacity);
+        if (!grown)
+            return fail(err, "out of memory");
+        *bytes = grown;
+        *size += fread(grown + *size, 1, capacity - *size, file);
+        if (ferror(file))
+            return fail(err, "%s", strerror(errno));
+    }
+    return true;
+}
+
+texsim_texture *texfile_load(const char *path, texfile_options options, error *err) {
+    FILE *file = input_open(path, err);
+    if (!file)
+        return NULL;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    bool whole = read_whole(file, &bytes, &size, err);
+    fclose(file);
+    texsim_texture *texture = whole ? texfile_parse(bytes, size, options, err) : NULL;
+    free(bytes);
+    return texture;
+}
+
+bool texfile_is_texture_path(const char *path) {
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp",
+                                             ".hdr", ".dds", ".ktx",  ".ktx2"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (path_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
