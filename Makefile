@@ -7,7 +7,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wno-format-truncation -Wno-psabi $(if $(WERROR),-Werror)
-LIBRARIES := assimp libpng jansson libzstd inih stb
+LIBRARIES := assimp libpng jansson libzstd zlib inih stb
 TEST_LIBRARIES := check egl opengl
 
 # Contraction is off so that results do not depend on the processor.

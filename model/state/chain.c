@@ -5,11 +5,6 @@
 
 enum { SHAPE_BYTES = 56 };
 
-static bool same_shape(const texsim_image *a, const texsim_image *b) {
-    return a->format == b->format && a->srgb == b->srgb && a->border == b->border &&
-           a->width == b->width && a->height == b->height && a->depth == b->depth;
-}
-
 static void name_shape(const tex_target_info *info, const texsim_image *image,
                        char text[SHAPE_BYTES]) {
     int used = snprintf(text, SHAPE_BYTES, "%u", image->width);
@@ -26,7 +21,7 @@ static bool level_fits(const texsim_texture *texture, unsigned level, const texs
                                              "face -Y of ", "face +Z of ", "face -Z of "};
     for (unsigned face = 0; face < texture->info->faces; face++) {
         const texsim_image *image = texsim_texture_level(texture, face, level);
-        if (image && wanted && same_shape(image, wanted))
+        if (image && wanted && texsim_image_same_shape(image, wanted))
             continue;
         const char *face_name = texture->info->faces > 1 ? face_names[face] : "";
         if (!image || !wanted) {
@@ -50,7 +45,7 @@ static bool leads_to_next(const texsim_texture *texture, unsigned level) {
         return false;
     texsim_image next = tex_next_level(texture->info, image);
     return tex_levels_below(texture->info, image) > 0 &&
-           same_shape(&next, &texture->images[0][level + 1]);
+           texsim_image_same_shape(&next, &texture->images[0][level + 1]);
 }
 
 const tex_chain *tex_find_chain(texsim_texture *texture) {

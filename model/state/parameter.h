@@ -8,6 +8,16 @@
 
 #define TEX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The row with this name in a table whose rows start with a uint32_t name, or NULL. */
+#define TEX_FIND(table, name) tex_find_row(table, TEX_COUNT(table), sizeof(table)[0], name)
+
+static inline const void *tex_find_row(const void *rows, size_t count, size_t size, uint32_t name) {
+    for (const char *row = rows; count > 0; count--, row += size)
+        if (*(const uint32_t *)(const void *)row == name)
+            return row;
+    return NULL;
+}
+
 /* Rounds to nearest and saturates. NaN is 0. */
 static inline int32_t tex_round_between(double value, int32_t low, int32_t high) {
     return isnan(value) ? 0 : (int32_t)round(fmin(fmax(value, low), high));

@@ -209,6 +209,16 @@ void texsim_pixels_repack(const texsim_pixel_layout *from, const void *source, s
     }
 }
 
+void texsim_pixel_layout_place(texsim_pixel_layout *layout, char letter, unsigned shift,
+                               unsigned bits) {
+    for (unsigned channel = 0; channel < 4; channel++) {
+        if (letter == "RGBA"[channel] || (letter == 'L' && channel < 3)) {
+            layout->shift[channel] = (uint8_t)shift;
+            layout->bits[channel] = (uint8_t)bits;
+        }
+    }
+}
+
 texsim_pixel_layout texsim_format_layout(texsim_format format) {
     const texsim_format_info *info = &texsim_formats[format];
     texsim_pixel_layout layout = {.bytes = (uint8_t)texsim_format_image_bytes(format, 1, 1, 1),

@@ -50,13 +50,6 @@ static const parameter parameters[] = {
     {FIELD(MAX_ANISOTROPY, max_anisotropy), NULL, 0},
 };
 
-static const parameter *find_parameter(uint32_t name) {
-    for (size_t i = 0; i < TEX_COUNT(parameters); i++)
-        if (parameters[i].name == name)
-            return &parameters[i];
-    return NULL;
-}
-
 unsigned texsim_parameter_count(uint32_t name) {
     return name == TEXSIM_GL_TEXTURE_BORDER_COLOR || name == TEXSIM_GL_TEXTURE_SWIZZLE_RGBA ? 4 : 1;
 }
@@ -75,7 +68,7 @@ texsim_sampler texsim_sampler_default(void) {
 }
 
 texsim_error texsim_sampler_set(texsim_sampler *sampler, uint32_t name, const double *values) {
-    const parameter *found = find_parameter(name);
+    const parameter *found = TEX_FIND(parameters, name);
     if (!found)
         return TEXSIM_GL_INVALID_ENUM;
     void *field = (char *)sampler + found->offset;
@@ -96,7 +89,7 @@ texsim_error texsim_sampler_set(texsim_sampler *sampler, uint32_t name, const do
 }
 
 texsim_error texsim_sampler_get(const texsim_sampler *sampler, uint32_t name, double *values) {
-    const parameter *found = find_parameter(name);
+    const parameter *found = TEX_FIND(parameters, name);
     if (!found)
         return TEXSIM_GL_INVALID_ENUM;
     const void *field = (const char *)sampler + found->offset;

@@ -14,10 +14,7 @@ static const tex_target_info targets[TEXSIM_TARGET_COUNT] = {
 };
 
 const tex_target_info *tex_find_target(uint32_t gl_target) {
-    for (size_t i = 0; i < TEX_COUNT(targets); i++)
-        if (targets[i].gl_target == gl_target)
-            return &targets[i];
-    return NULL;
+    return TEX_FIND(targets, gl_target);
 }
 
 uint8_t *tex_cell(const texsim_image *image, uint32_t x, uint32_t y, uint32_t z) {

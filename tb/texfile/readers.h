@@ -4,9 +4,12 @@
 
 #include "tb/texfile/texfile.h"
 
+/* For a file, and for the texels that it unpacks to. */
+#define MAX_FILE_BYTES ((size_t)4 << 30)
+
 typedef texsim_texture *texfile_reader(const uint8_t *bytes, size_t size, texfile_options options,
                                        error *err);
 
-texfile_reader image_read;
+texfile_reader image_read, dds_read, ktx_read, ktx2_read;
 
 #endif

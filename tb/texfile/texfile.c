@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "tb/texfile/ktx2.h"
 #include "tb/texfile/readers.h"
 #include "tb/util/files.h"
 #include "tb/util/names.h"
 #include "tb/util/text.h"
 
-#define MAX_FILE_BYTES ((size_t)4 << 30)
 #define MAGIC(offset, text) offset, text, sizeof(text) - 1
 
 static const struct {
@@ -19,6 +19,9 @@ static const struct {
     const char *name;
     texfile_reader *read; /* NULL for a kind that is known only to be named */
 } kinds[] = {
+    {MAGIC(0, "DDS "), "DDS", dds_read},
+    {MAGIC(0, "\xabKTX 11\xbb\r\n\x1a\n"), "KTX", ktx_read},
+    {MAGIC(0, KTX2_MAGIC), "KTX2", ktx2_read},
     {MAGIC(8, "WEBP"), "WebP", NULL},
     {MAGIC(4, "ftypavif"), "AVIF", NULL},
     {MAGIC(0, "II*\0"), "TIFF", NULL},

@@ -14,6 +14,10 @@ typedef struct texsim_pixel_layout {
     uint8_t bits[4]; /* at most 32 */
 } texsim_pixel_layout;
 
+/* Sets a channel by its letter: R, G, B, A, or L for luminance. Any other is unused bits. */
+void texsim_pixel_layout_place(texsim_pixel_layout *layout, char letter, unsigned shift,
+                               unsigned bits);
+
 /* The layout of an uncompressed format. */
 texsim_pixel_layout texsim_format_layout(texsim_format format);
 

@@ -18,6 +18,12 @@ static inline size_t texsim_image_bytes(const texsim_image *image) {
     return texsim_format_image_bytes(image->format, image->width, image->height, image->depth);
 }
 
+/* Whether two images differ in nothing but their texels. */
+static inline bool texsim_image_same_shape(const texsim_image *a, const texsim_image *b) {
+    return a->format == b->format && a->srgb == b->srgb && a->border == b->border &&
+           a->width == b->width && a->height == b->height && a->depth == b->depth;
+}
+
 /* Whether a target can hold an image of this shape at a level; the texels are not read.
  * After an error `*why` has the cause, unless `why` is NULL. */
 texsim_error texsim_image_check(uint32_t target, unsigned level, const texsim_image *image,

@@ -1,0 +1,271 @@
+/* An uncompressed format's name spells out its layout, so the tables hold little but names. */
+#include "tb/texfile/file_format.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tb/util/names.h"
+
+enum { NAME_BYTES = 64, BY_NAME = TEXSIM_FORMAT_COUNT, LEFT_OUT };
+
+/* Formats with consecutive codes, whose names differ in a suffix. */
+typedef struct family {
+    uint32_t first_code;
+    const char *stem;
+    const char *suffixes; /* separated by spaces */
+    unsigned stored;      /* BY_NAME, LEFT_OUT, or a texsim_format; its signed form is the next */
+} family;
+
+#define DXGI_32 "_TYPELESS _FLOAT _UINT _SINT"
+#define DXGI_16 "_TYPELESS _FLOAT _UNORM _UINT _SNORM _SINT"
+#define DXGI_8 "_TYPELESS _UNORM _UINT _SNORM _SINT"
+#define DXGI_COLOR "_TYPELESS _UNORM _UNORM_SRGB"
+
+static const family dxgi[] = {
+    {1, "R32G32B32A32", DXGI_32, BY_NAME},
+    {5, "R32G32B32", DXGI_32, BY_NAME},
+    {9, "R16G16B16A16", DXGI_16, BY_NAME},
+    {15, "R32G32", DXGI_32, BY_NAME},
+    {20, "D32X32", "_FLOAT", TEXSIM_DEPTH32F},
+    {23, "R10G10B10A2", "_TYPELESS _UNORM _UINT", BY_NAME},
+    {26, "R11G11B10", "_FLOAT", BY_NAME},
+    {27, "R8G8B8A8", DXGI_COLOR " _UINT _SNORM _SINT", BY_NAME},
+    {33, "R16G16", DXGI_16, BY_NAME},
+    {39, "R32", "_TYPELESS", BY_NAME},
+    {40, "D32", "_FLOAT", TEXSIM_DEPTH32F},
+    {41, "R32", "_FLOAT _UINT _SINT", BY_NAME},
+    {44, "R24G8", "_TYPELESS", BY_NAME},
+    {45, "D24S8", "_UNORM _UNORM", TEXSIM_DEPTH24},
+    {48, "R8G8", DXGI_8, BY_NAME},
+    {53, "R16", "_TYPELESS _FLOAT", BY_NAME},
+    {55, "D16", "_UNORM", TEXSIM_DEPTH16},
+    {56, "R16", "_UNORM _UINT _SNORM _SINT", BY_NAME},
+    {60, "R8", DXGI_8, BY_NAME},
+    {65, "A8", "_UNORM", BY_NAME},
+    {66, "R1", "_UNORM", LEFT_OUT},
+    {67, "R9G9B9E5", "_SHAREDEXP", BY_NAME},
+    {68, "", "R8G8_B8G8_UNORM G8R8_G8B8_UNORM", LEFT_OUT},
+    {70, "BC1", DXGI_COLOR, TEXSIM_BC1A},
+    {73, "BC2", DXGI_COLOR, TEXSIM_BC2},
+    {76, "BC3", DXGI_COLOR, TEXSIM_BC3},
+    {79, "BC4", "_TYPELESS _UNORM _SNORM", TEXSIM_BC4},
+    {82, "BC5", "_TYPELESS _UNORM _SNORM", TEXSIM_BC5},
+    {85, "B5G6R5", "_UNORM", BY_NAME},
+    {86, "B5G5R5A1", "_UNORM", BY_NAME},
+    {87, "B8G8R8A8", "_UNORM", BY_NAME},
+    {88, "B8G8R8X8", "_UNORM", BY_NAME},
+    {89, "R10G10B10_XR_BIAS_A2", "_UNORM", LEFT_OUT},
+    {90, "B8G8R8A8", "_TYPELESS _UNORM_SRGB", BY_NAME},
+    {92, "B8G8R8X8", "_TYPELESS _UNORM_SRGB", BY_NAME},
+    {94, "BC6H", "_TYPELESS _UF16 _SF16", TEXSIM_BC6H_UFLOAT},
+    {97, "BC7", DXGI_COLOR, TEXSIM_BC7},
+    {100, "", "AYUV Y410 Y416 NV12 P010 P016 420_OPAQUE YUY2 Y210 Y216 NV11 AI44 IA44 P8 A8P8",
+     LEFT_OUT},
+    {115, "B4G4R4A4", "_UNORM", BY_NAME},
+    {191, "A4B4G4R4", "_UNORM", BY_NAME},
+};
+
+#define FOURCC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
+
+/* These and Vulkan's packed formats name the highest bits first. */
+static const family d3d9[] = {
+    {20, "", "R8G8B8_UNORM A8R8G8B8_UNORM X8R8G8B8_UNORM R5G6B5_UNORM X1R5G5B5_UNORM", BY_NAME},
+    {25, "", "A1R5G5B5_UNORM A4R4G4B4_UNORM R3G3B2_UNORM A8_UNORM A8R3G3B2_UNORM", BY_NAME},
+    {30, "", "X4R4G4B4_UNORM A2B10G10R10_UNORM A8B8G8R8_UNORM X8B8G8R8_UNORM", BY_NAME},
+    {34, "", "G16R16_UNORM A2R10G10B10_UNORM A16B16G16R16_UNORM", BY_NAME},
+    {40, "", "A8P8 P8", LEFT_OUT},
+    {50, "", "L8_UNORM A8L8_UNORM A4L4_UNORM", BY_NAME},
+    {60, "G8R8", "_SNORM", BY_NAME},
+    {63, "", "A8B8G8R8_SNORM G16R16_SNORM", BY_NAME},
+    {80, "D16", "_UNORM", TEXSIM_DEPTH16},
+    {81, "L16", "_UNORM", BY_NAME},
+    {82, "D32", "_FLOAT", TEXSIM_DEPTH32F},
+    {110, "", "A16B16G16R16_SNORM R16_FLOAT G16R16_FLOAT A16B16G16R16_FLOAT", BY_NAME},
+    {114, "", "R32_FLOAT G32R32_FLOAT A32B32G32R32_FLOAT", BY_NAME},
+    {FOURCC('D', 'X', 'T', '1'), "", "DXT1", TEXSIM_BC1A},
+    {FOURCC('D', 'X', 'T', '2'), "", "DXT2", TEXSIM_BC2},
+    {FOURCC('D', 'X', 'T', '3'), "", "DXT3", TEXSIM_BC2},
+    {FOURCC('D', 'X', 'T', '4'), "", "DXT4", TEXSIM_BC3},
+    {FOURCC('D', 'X', 'T', '5'), "", "DXT5", TEXSIM_BC3},
+    {FOURCC('A', 'T', 'I', '1'), "", "ATI1", TEXSIM_BC4},
+    {FOURCC('B', 'C', '4', 'U'), "", "BC4U", TEXSIM_BC4},
+    {FOURCC('B', 'C', '4', 'S'), "", "BC4S", TEXSIM_BC4_SNORM},
+    {FOURCC('A', 'T', 'I', '2'), "", "ATI2", TEXSIM_BC5},
+    {FOURCC('B', 'C', '5', 'U'), "", "BC5U", TEXSIM_BC5},
+    {FOURCC('B', 'C', '5', 'S'), "", "BC5S", TEXSIM_BC5_SNORM},
+    {FOURCC('E', 'T', 'C', ' '), "", "ETC", TEXSIM_ETC1},
+    {FOURCC('E', 'T', 'C', '1'), "", "ETC1", TEXSIM_ETC1},
+};
+
+#define VULKAN_8 "_UNORM _SNORM _USCALED _SSCALED _UINT _SINT _SRGB"
+#define VULKAN_16 "_UNORM _SNORM _USCALED _SSCALED _UINT _SINT _SFLOAT"
+#define VULKAN_32 "_UINT _SINT _SFLOAT"
+#define VULKAN_PACK32                                                                              \
+    "_UNORM_PACK32 _SNORM_PACK32 _USCALED_PACK32 _SSCALED_PACK32 _UINT_PACK32 _SINT_PACK32"
+
+static const family vulkan[] = {
+    {1, "R4G4", "_UNORM_PACK8", BY_NAME},
+    {2, "", "R4G4B4A4_UNORM_PACK16 B4G4R4A4_UNORM_PACK16 R5G6B5_UNORM_PACK16", BY_NAME},
+    {5, "", "B5G6R5_UNORM_PACK16 R5G5B5A1_UNORM_PACK16 B5G5R5A1_UNORM_PACK16", BY_NAME},
+    {8, "A1R5G5B5", "_UNORM_PACK16", BY_NAME},
+    {9, "R8", VULKAN_8, BY_NAME},
+    {16, "R8G8", VULKAN_8, BY_NAME},
+    {23, "R8G8B8", VULKAN_8, BY_NAME},
+    {30, "B8G8R8", VULKAN_8, BY_NAME},
+    {37, "R8G8B8A8", VULKAN_8, BY_NAME},
+    {44, "B8G8R8A8", VULKAN_8, BY_NAME},
+    {51, "A8B8G8R8", VULKAN_PACK32 " _SRGB_PACK32", BY_NAME},
+    {58, "A2R10G10B10", VULKAN_PACK32, BY_NAME},
+    {64, "A2B10G10R10", VULKAN_PACK32, BY_NAME},
+    {70, "R16", VULKAN_16, BY_NAME},
+    {77, "R16G16", VULKAN_16, BY_NAME},
+    {84, "R16G16B16", VULKAN_16, BY_NAME},
+    {91, "R16G16B16A16", VULKAN_16, BY_NAME},
+    {98, "R32", VULKAN_32, BY_NAME},
+    {101, "R32G32", VULKAN_32, BY_NAME},
+    {104, "R32G32B32", VULKAN_32, BY_NAME},
+    {107, "R32G32B32A32", VULKAN_32, BY_NAME},
+    {110, "R64", VULKAN_32, LEFT_OUT},
+    {113, "R64G64", VULKAN_32, LEFT_OUT},
+    {116, "R64G64B64", VULKAN_32, LEFT_OUT},
+    {119, "R64G64B64A64", VULKAN_32, LEFT_OUT},
+    {122, "", "B10G11R11_UFLOAT_PACK32 E5B9G9R9_UFLOAT_PACK32", BY_NAME},
+    {124, "D16", "_UNORM", TEXSIM_DEPTH16},
+    {125, "X8D24", "_UNORM_PACK32", TEXSIM_DEPTH24},
+    {126, "D32", "_SFLOAT", TEXSIM_DEPTH32F},
+    {127, "", "S8_UINT D16_UNORM_S8_UINT D24_UNORM_S8_UINT D32_SFLOAT_S8_UINT", LEFT_OUT},
+    {131, "BC1_RGB", "_UNORM _SRGB", TEXSIM_BC1},
+    {133, "BC1_RGBA", "_UNORM _SRGB", TEXSIM_BC1A},
+    {135, "BC2", "_UNORM _SRGB", TEXSIM_BC2},
+    {137, "BC3", "_UNORM _SRGB", TEXSIM_BC3},
+    {139, "BC4", "_UNORM _SNORM", TEXSIM_BC4},
+    {141, "BC5", "_UNORM _SNORM", TEXSIM_BC5},
+    {143, "BC6H", "_UFLOAT _SFLOAT", TEXSIM_BC6H_UFLOAT},
+    {145, "BC7", "_UNORM _SRGB", TEXSIM_BC7},
+    {147, "ETC2_R8G8B8", "_UNORM _SRGB", TEXSIM_ETC2_RGB},
+    {149, "ETC2_R8G8B8A1", "_UNORM _SRGB", TEXSIM_ETC2_RGB_A1},
+    {151, "ETC2_R8G8B8A8", "_UNORM _SRGB", TEXSIM_ETC2_RGBA},
+    {153, "EAC_R11", "_UNORM _SNORM", TEXSIM_EAC_R11},
+    {155, "EAC_R11G11", "_UNORM _SNORM", TEXSIM_EAC_RG11},
+    {1000054000, "PVRTC", "1_2BPP 1_4BPP 2_2BPP 2_4BPP 1_2BPP 1_4BPP 2_2BPP 2_4BPP", LEFT_OUT},
+    {1000340000, "", "A4R4G4B4_UNORM_PACK16 A4B4G4R4_UNORM_PACK16", BY_NAME},
+    {1000470000, "", "A1B5G5R5_UNORM_PACK16 A8_UNORM", BY_NAME},
+};
+
+static const char *const astc_blocks[] = {"4x4", "5x4",  "5x5",  "6x5",  "6x6",   "8x5",   "8x6",
+                                          "8x8", "10x5", "10x6", "10x8", "10x10", "12x10", "12x12"};
+
+/* Where ASTC's block sizes lie among the codes. */
+typedef struct astc_range {
+    uint32_t first_code, codes_a_size;
+} astc_range;
+
+static const struct {
+    const char *name;
+    const family *families;
+    size_t count;
+    astc_range astc[2];
+} tables[] = {
+    [CODES_DXGI] = {"DXGI format", dxgi, COUNT_OF(dxgi), {{133, 4}}},
+    [CODES_D3D9] = {"FourCC", d3d9, COUNT_OF(d3d9), {{0}}},
+    [CODES_VULKAN] = {"Vulkan format", vulkan, COUNT_OF(vulkan), {{157, 2}, {1000066000, 1}}},
+};
+
+bool file_format_refuse(const char *name, error *err) {
+    return fail(err, "the format %s is not supported", name);
+}
+
+bool file_format_refuse_astc(unsigned block_size_index, error *err) {
+    char name[NAME_BYTES];
+    snprintf(name, sizeof name, "ASTC %s", astc_blocks[block_size_index]);
+    return file_format_refuse(name, err);
+}
+
+bool file_format_from_layout(const char *name, texsim_pixel_layout layout, bool srgb,
+                             file_format *format, error *err) {
+    *format = (file_format){texsim_format_holding(&layout), srgb, layout};
+    return format->stored != TEXSIM_FORMAT_COUNT || file_format_refuse(name, err);
+}
+
+static bool name_in_family(const family *row, uint32_t code, char name[NAME_BYTES]) {
+    const char *suffix = code >= row->first_code ? row->suffixes : NULL;
+    for (uint32_t next = row->first_code; suffix && next < code; next++)
+        suffix = strchr(suffix, ' ') ? strchr(suffix, ' ') + 1 : NULL;
+    if (suffix)
+        snprintf(name, NAME_BYTES, "%s%.*s", row->stem, (int)strcspn(suffix, " "), suffix);
+    return suffix != NULL;
+}
+
+/* Reads the likes of "B5G6R5_UNORM". False for integers and whatever else cannot be filtered. */
+static bool parse_layout(const char *name, bool first_is_top, texsim_pixel_layout *layout) {
+    char letters[4];
+    unsigned widths[4], count = 0, total = 0;
+    for (char *end; count < 4 && *name != '_'; name = end, count++) {
+        letters[count] = *name == 'D' ? 'R' : *name;
+        total += widths[count] = (unsigned)strtoul(name + 1, &end, 10);
+    }
+    *layout = (texsim_pixel_layout){.bytes = (uint8_t)(total / 8)};
+    for (unsigned i = 0, shift = 0; i < count; shift += widths[i++])
+        texsim_pixel_layout_place(layout, letters[i],
+                                  first_is_top ? total - shift - widths[i] : shift, widths[i]);
+    if (strstr(name, "FLOAT") || strstr(name, "SHAREDEXP"))
+        layout->number = TEXSIM_FLOAT;
+    else if (strstr(name, "SNORM"))
+        layout->number = TEXSIM_SNORM;
+    else if (!strstr(name, "UNORM") && !strstr(name, "SRGB"))
+        return false;
+    return true;
+}
+
+static bool from_name(const family *row, const char *name, bool first_is_top, file_format *format,
+                      error *err) {
+    *format = (file_format){.stored = row->stored, .srgb = strstr(name, "SRGB")};
+    if (row->stored < BY_NAME && texsim_format_is_compressed(row->stored)) {
+        format->stored += strstr(name, "_SNORM") || strstr(name, "_SF");
+        return true;
+    }
+    if (row->stored == LEFT_OUT || !parse_layout(name, first_is_top, &format->layout))
+        return file_format_refuse(name, err);
+    return row->stored != BY_NAME ||
+           file_format_from_layout(name, format->layout, format->srgb, format, err);
+}
+
+bool file_format_from_code(format_codes codes, uint32_t code, file_format *format, error *err) {
+    char name[NAME_BYTES];
+    for (size_t i = 0; i < tables[codes].count; i++) {
+        const family *row = &tables[codes].families[i];
+        if (name_in_family(row, code, name))
+            return from_name(row, name, codes == CODES_D3D9 || strstr(name, "_PACK"), format, err);
+    }
+    for (size_t i = 0; i < COUNT_OF(tables[codes].astc); i++) {
+        astc_range range = tables[codes].astc[i];
+        if (code - range.first_code < range.codes_a_size * COUNT_OF(astc_blocks))
+            return file_format_refuse_astc((code - range.first_code) / range.codes_a_size, err);
+    }
+    if (code == 0)
+        return fail(err, "the header gives no format: its %s is 0, unknown", tables[codes].name);
+    char text[5] = {0};
+    memcpy(text, &code, 4);
+    if (codes == CODES_D3D9 && isalnum(code & 255) && isalnum(code >> 8 & 255) &&
+        isprint(code >> 16 & 255) && isprint(code >> 24))
+        return fail(err, "the format with FourCC \"%s\" is not supported", text);
+    return fail(err, "%s %u is not supported", tables[codes].name, code);
+}
+
+uint32_t file_format_vulkan_code(texsim_format stored, bool srgb, file_format *format) {
+    texsim_pixel_layout own = texsim_format_layout(stored);
+    char name[NAME_BYTES];
+    error ignored;
+    for (const family *row = vulkan; row < vulkan + COUNT_OF(vulkan); row++) {
+        for (uint32_t code = row->first_code; name_in_family(row, code, name); code++) {
+            if (from_name(row, name, strstr(name, "_PACK"), format, &ignored) &&
+                format->stored == stored && format->srgb == srgb &&
+                memcmp(own.shift, format->layout.shift, 4) == 0 &&
+                memcmp(own.bits, format->layout.bits, 4) == 0)
+                return code;
+        }
+    }
+    return 0;
+}
