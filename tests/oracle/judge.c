@@ -1,0 +1,92 @@
+#include "tests/oracle/judge.h"
+
+#include <float.h>
+#include <math.h>
+
+const oracle_bounds oracle_unit_bounds = {
+    .lod = 0x1p-7,
+    .slack = {.weight = 0x1p-9, .position = 0x1p-27, .cube = 0x1p-20, .axis = 0x1p-7},
+    .value = 0.25 / 255,
+    .srgb = 0x1p-13,
+};
+
+oracle_range oracle_allowed(const oracle_texture *texture, const texsim_sampler *sampler,
+                            const texsim_quad *quad, int lane, double lod,
+                            const oracle_bounds *bounds) {
+    oracle_footprint fewer = oracle_measure(texture, sampler, quad);
+    fewer.lod = lod;
+    oracle_footprint more = fewer;
+    fewer.ratio /= exp2(bounds->lod);
+    more.ratio = fmin(more.ratio * exp2(bounds->lod), TEXSIM_MAX_ANISOTROPY);
+
+    oracle_range range = oracle_sample(texture, sampler, quad, lane, &fewer, &bounds->slack);
+    oracle_range other = range;
+    if (oracle_point_count(more.ratio) != oracle_point_count(fewer.ratio))
+        other = oracle_sample(texture, sampler, quad, lane, &more, &bounds->slack);
+
+    bool relative = !oracle_is_normalized(texture->format) && !quad->compare;
+    for (int channel = 0; channel < 4; channel++) {
+        range.largest[channel] = fmax(range.largest[channel], other.largest[channel]);
+        /* A result below FLT_MIN is a denormal, and so zero. */
+        double margin = relative ? bounds->value * range.largest[channel] + FLT_MIN
+                                 : bounds->value + (texture->srgb ? bounds->srgb : 0);
+        range.low[channel] = fmin(range.low[channel], other.low[channel]) - margin;
+        range.high[channel] = fmax(range.high[channel], other.high[channel]) + margin;
+    }
+    return range;
+}
+
+static bool judge_lane(const oracle_texture *texture, const texsim_sampler *sampler,
+                       const texsim_quad *quad, int lane, const texsim_response *response,
+                       const oracle_bounds *bounds, error *err) {
+    double lod = ldexp(response->lod, -TEXSIM_LOD_FRACTION_BITS);
+    oracle_range range = {0};
+    if (quad->mask >> lane & 1)
+        range = oracle_allowed(texture, sampler, quad, lane, lod, bounds);
+    for (int channel = 0; channel < 4; channel++) {
+        double value = response->rgba[lane][channel];
+        if (!(value >= range.low[channel] && value <= range.high[channel]))
+            return fail(err, "lane %d channel %d at LOD %g is %.9g, outside [%.9g, %.9g]", lane,
+                        channel, lod, value, range.low[channel], range.high[channel]);
+    }
+    return true;
+}
+
+bool oracle_judge(const oracle_texture *texture, const texsim_sampler *sampler,
+                  const texsim_quad *quad, const texsim_response *response,
+                  const oracle_bounds *bounds, error *err) {
+    double exact = oracle_measure(texture, sampler, quad).lod;
+    double lod = ldexp(response->lod, -TEXSIM_LOD_FRACTION_BITS);
+    bool ok = fabs(lod - exact) <= bounds->lod || fail(err, "the LOD is %g, not %g", lod, exact);
+    for (int lane = 0; ok && lane < 4; lane++)
+        ok = judge_lane(texture, sampler, quad, lane, response, bounds, err);
+    if (!ok)
+        oracle_prefix_request(err, texture, sampler, quad);
+    return ok;
+}
+
+void oracle_prefix_request(error *err, const oracle_texture *texture, const texsim_sampler *sampler,
+                           const texsim_quad *quad) {
+    error_prefix(err, "\nresult");
+    for (int lane = 3; lane >= 0; lane--)
+        error_prefix(err, "\nlane %d (%.9g, %.9g, %.9g, %.9g) ref %.9g", lane,
+                     quad->coords[0][lane], quad->coords[1][lane], quad->coords[2][lane],
+                     quad->coords[3][lane], quad->ref[lane]);
+    error_prefix(err,
+                 "\nquad op %d source %d lod %g mask %d component %d compare %d offset (%d, %d, %d)"
+                 " dx (%.9g, %.9g, %.9g) dy (%.9g, %.9g, %.9g)",
+                 quad->op, quad->lod_source, quad->lod, quad->mask, quad->component, quad->compare,
+                 quad->offset[0], quad->offset[1], quad->offset[2], quad->dx[0], quad->dx[1],
+                 quad->dx[2], quad->dy[0], quad->dy[1], quad->dy[2]);
+    error_prefix(err,
+                 "\nsampler min %#x mag %#x wrap (%#x, %#x, %#x) bias %g lod %g to %g anisotropy %g"
+                 " compare %#x border (%g, %g, %g, %g)",
+                 sampler->min_filter, sampler->mag_filter, sampler->wrap[0], sampler->wrap[1],
+                 sampler->wrap[2], sampler->lod_bias, sampler->min_lod, sampler->max_lod,
+                 sampler->max_anisotropy, sampler->compare_func, sampler->border_color[0],
+                 sampler->border_color[1], sampler->border_color[2], sampler->border_color[3]);
+    error_prefix(err, "\ntexture %#x %s srgb %d border %d size %dx%dx%d levels %d to %d swizzle %s",
+                 texture->target, texsim_formats[texture->format].name, texture->srgb,
+                 texture->border, texture->size[0], texture->size[1], texture->size[2],
+                 texture->base_level, oracle_last_level(texture), texture->swizzle);
+}

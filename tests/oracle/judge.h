@@ -1,0 +1,32 @@
+/* Decides whether a response is within a sampler's error bounds of the float64 equations. */
+#ifndef TESTS_ORACLE_JUDGE_H
+#define TESTS_ORACLE_JUDGE_H
+
+#include "tb/util/error.h"
+#include "tests/oracle/sample.h"
+
+typedef struct oracle_bounds {
+    double lod; /* also the error of log2(ratio), which decides the number of points */
+    oracle_slack slack;
+    double value; /* of full scale, or in a float format of the largest texel read */
+    double srgb;  /* more, for a decoded sRGB texel */
+} oracle_bounds;
+
+/* The unit's. docs/verification.md derives them. */
+extern const oracle_bounds oracle_unit_bounds;
+
+/* Every colour that a lane may have at `lod`. */
+oracle_range oracle_allowed(const oracle_texture *texture, const texsim_sampler *sampler,
+                            const texsim_quad *quad, int lane, double lod,
+                            const oracle_bounds *bounds);
+
+/* Checks the LOD, then the colours at the LOD reported. The message has all of the request. */
+bool oracle_judge(const oracle_texture *texture, const texsim_sampler *sampler,
+                  const texsim_quad *quad, const texsim_response *response,
+                  const oracle_bounds *bounds, error *err);
+
+/* Puts the whole request before the message. */
+void oracle_prefix_request(error *err, const oracle_texture *texture, const texsim_sampler *sampler,
+                           const texsim_quad *quad);
+
+#endif

@@ -1,0 +1,187 @@
+#include "tests/oracle/level.h"
+
+#include "tests/oracle/cube.h"
+
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+
+enum { MAX_STOPS = 8 };
+
+static int clamp(int value, int low, int high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+static int modulo(int value, int period) {
+    return (value % period + period) % period;
+}
+
+static int mirror(int value) {
+    return value >= 0 ? value : -(1 + value);
+}
+
+static int wrap(uint32_t mode, bool linear, int index, int size) {
+    switch (mode) {
+    case TEXSIM_GL_REPEAT:
+        return modulo(index, size);
+    case TEXSIM_GL_MIRRORED_REPEAT:
+        return size - 1 - mirror(modulo(index, 2 * size) - size);
+    case TEXSIM_GL_MIRROR_CLAMP_TO_EDGE:
+        return clamp(mirror(index), 0, size - 1);
+    case TEXSIM_GL_CLAMP_TO_EDGE:
+        return clamp(index, 0, size - 1);
+    case TEXSIM_GL_CLAMP:
+        return linear ? clamp(index, -1, size) : clamp(index, 0, size - 1);
+    default:
+        return clamp(index, -1, size);
+    }
+}
+
+/* GL_CLAMP keeps a point on a cube's face, and lets only a linear filter reach over its edge. */
+static uint32_t wrap_mode(const oracle_lookup *lookup, int axis) {
+    return oracle_is_cube(lookup->texture) ? TEXSIM_GL_CLAMP : lookup->sampler->wrap[axis];
+}
+
+static bool passes(uint32_t function, double ref, double texel) {
+    const bool outcomes[] = {
+        false,         (ref < texel), ref == texel, ref <= texel,
+        (ref > texel), ref != texel,  ref >= texel, true,
+    };
+    return outcomes[function - TEXSIM_GL_NEVER];
+}
+
+static void read_texel(const oracle_lookup *lookup, const int index[3], double rgba[4]) {
+    texsim_format format = lookup->texture->format;
+    const double *texel = oracle_texel(lookup->texture, lookup->level, index);
+    if (texel)
+        memcpy(rgba, texel, 4 * sizeof *rgba);
+    else
+        oracle_border_color(format, lookup->sampler->border_color, rgba);
+    if (lookup->quad->compare) {
+        double ref = oracle_reference(format, oracle_input(lookup->quad->ref[lookup->lane]));
+        double depth = texel ? rgba[0] : oracle_reference(format, rgba[0]);
+        rgba[0] = passes(lookup->sampler->compare_func, ref, depth);
+        oracle_swizzle("r001", rgba, rgba);
+    }
+}
+
+/* A texel on a cube's face or past one of its edges. */
+static void read_folded(const oracle_lookup *lookup, int i, int j, int slice, double rgba[4]) {
+    int size = oracle_size(lookup->texture, lookup->level, 0);
+    int index[3] = {i, j, slice % 6};
+    if (i != clamp(i, 0, size - 1) || j != clamp(j, 0, size - 1))
+        oracle_cube_fold(size, index);
+    index[2] += slice / 6 * 6;
+    read_texel(lookup, index, rgba);
+}
+
+static void read_cube(const oracle_lookup *lookup, const int index[3], double rgba[4]) {
+    int size = oracle_size(lookup->texture, lookup->level, 0);
+    int i = clamp(index[0], 0, size - 1), j = clamp(index[1], 0, size - 1);
+    if (i == index[0] || j == index[1]) {
+        read_folded(lookup, index[0], index[1], index[2], rgba);
+        return;
+    }
+    double corner[3][4];
+    read_folded(lookup, i, j, index[2], corner[0]);
+    read_folded(lookup, index[0], j, index[2], corner[1]);
+    read_folded(lookup, i, index[1], index[2], corner[2]);
+    for (int channel = 0; channel < 4; channel++)
+        rgba[channel] = (corner[0][channel] + corner[1][channel] + corner[2][channel]) / 3;
+}
+
+/* Reads one corner of the filter's footprint at `point`, in texels, and returns its weight.
+ * Bit n of `corner` picks the upper texel on axis n. */
+static double read_tap(const oracle_lookup *lookup, const double point[3], int slice, int corner,
+                       double rgba[4]) {
+    int axes = oracle_axes(lookup->texture), index[3] = {0};
+    double weight = 1;
+    for (int axis = 0; axis < axes; axis++) {
+        int size = oracle_size(lookup->texture, lookup->level, axis), upper = corner >> axis & 1;
+        uint32_t mode = wrap_mode(lookup, axis);
+        double u = mode == TEXSIM_GL_CLAMP ? fmin(fmax(point[axis], 0), size) : point[axis];
+        if (lookup->linear) {
+            u -= 0.5;
+            weight *= upper ? u - floor(u) : 1 - (u - floor(u));
+        }
+        index[axis] = wrap(mode, lookup->linear, (int)floor(u) + upper, size);
+    }
+    if (axes < 3)
+        index[axes] = slice;
+    if (oracle_is_cube(lookup->texture))
+        read_cube(lookup, index, rgba);
+    else
+        read_texel(lookup, index, rgba);
+    return weight;
+}
+
+static void filter(const oracle_lookup *lookup, const double point[3], int slice, double rgba[4],
+                   double largest[4]) {
+    int corners = lookup->linear ? 1 << oracle_axes(lookup->texture) : 1;
+    for (int corner = 0; corner < corners; corner++) {
+        double texel[4];
+        double weight = read_tap(lookup, point, slice, corner, texel);
+        for (int channel = 0; weight > 0 && channel < 4; channel++) {
+            rgba[channel] += weight * texel[channel];
+            largest[channel] = fmax(largest[channel], fabs(texel[channel]));
+        }
+    }
+}
+
+static void gather(const oracle_lookup *lookup, const double point[3], int slice, double rgba[4],
+                   double largest[4]) {
+    static const int corners[4] = {2, 3, 1, 0};
+    for (int i = 0; i < 4; i++) {
+        double texel[4];
+        read_tap(lookup, point, slice, corners[i], texel);
+        oracle_swizzle(lookup->texture->swizzle, texel, texel);
+        rgba[i] = texel[lookup->quad->component];
+        largest[i] = fmax(largest[i], fabs(rgba[i]));
+    }
+}
+
+/* A coordinate in texels. Far from the texture, one nearer to it gives the same texels. */
+static double scale(const oracle_lookup *lookup, int axis, double coord) {
+    uint32_t mode = wrap_mode(lookup, axis);
+    bool periodic = mode == TEXSIM_GL_REPEAT || mode == TEXSIM_GL_MIRRORED_REPEAT;
+    double near = periodic ? fmod(coord, 2) : fmin(fmax(coord, -16), 16);
+    return near * oracle_size(lookup->texture, lookup->level, axis) + lookup->quad->offset[axis];
+}
+
+/* Between texel centres a filter is linear or monotonic along each axis, so its extremes over an
+ * interval lie at the two ends or at a centre within it. */
+static int list_stops(double u, double slack, double stops[MAX_STOPS]) {
+    assert(slack < (MAX_STOPS - 2) / 2.0);
+    int count = 0;
+    stops[count++] = u - slack;
+    for (int texel = (int)floor(u - slack + 0.5); texel + 0.5 < u + slack; texel++)
+        stops[count++] = texel + 0.5;
+    if (slack > 0)
+        stops[count++] = u + slack;
+    return count;
+}
+
+oracle_range oracle_level_range(const oracle_lookup *lookup, const oracle_position *position,
+                                const double slack[3]) {
+    double stops[3][MAX_STOPS] = {{0}};
+    int counts[3] = {1, 1, 1};
+    for (int axis = 0; axis < oracle_axes(lookup->texture); axis++)
+        counts[axis] =
+            list_stops(scale(lookup, axis, position->coords[axis]), slack[axis], stops[axis]);
+
+    oracle_range range = {0};
+    for (int i = 0; i < counts[0] * counts[1] * counts[2]; i++) {
+        double point[3] = {stops[0][i % counts[0]], stops[1][i / counts[0] % counts[1]],
+                           stops[2][i / counts[0] / counts[1]]};
+        double rgba[4] = {0};
+        if (lookup->quad->op == TEXSIM_OP_GATHER)
+            gather(lookup, point, position->slice, rgba, range.largest);
+        else
+            filter(lookup, point, position->slice, rgba, range.largest);
+        for (int channel = 0; channel < 4; channel++) {
+            range.low[channel] = i ? fmin(range.low[channel], rgba[channel]) : rgba[channel];
+            range.high[channel] = i ? fmax(range.high[channel], rgba[channel]) : rgba[channel];
+        }
+    }
+    return range;
+}

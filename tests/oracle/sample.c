@@ -1,0 +1,94 @@
+#include "tests/oracle/sample.h"
+
+#include <math.h>
+
+typedef struct level_choice {
+    int level;
+    double upper_weight; /* of the next level */
+} level_choice;
+
+static level_choice choose_level(const oracle_texture *texture, uint32_t min_filter, double lod) {
+    int base = texture->base_level;
+    if (lod <= 0 || min_filter == TEXSIM_GL_NEAREST || min_filter == TEXSIM_GL_LINEAR)
+        return (level_choice){base, 0};
+    lod = fmin(lod, oracle_last_level(texture) - base);
+    if (min_filter == TEXSIM_GL_NEAREST_MIPMAP_NEAREST ||
+        min_filter == TEXSIM_GL_LINEAR_MIPMAP_NEAREST)
+        return (level_choice){base + (int)ceil(lod + 0.5) - 1, 0};
+    return (level_choice){base + (int)floor(lod), lod - floor(lod)};
+}
+
+static void add_range(oracle_range *sum, const oracle_range *range, double weight) {
+    for (int channel = 0; channel < 4; channel++) {
+        sum->low[channel] += weight * range->low[channel];
+        sum->high[channel] += weight * range->high[channel];
+        sum->largest[channel] = fmax(sum->largest[channel], range->largest[channel]);
+    }
+}
+
+/* Adds the footprint's points at one level, which together weigh `weight`. */
+static void add_level(oracle_range *sum, const oracle_lookup *lookup,
+                      const oracle_footprint *footprint, const oracle_slack *slack, double weight) {
+    const oracle_texture *texture = lookup->texture;
+    oracle_position centre = oracle_locate(texture, lookup->quad, lookup->lane);
+    int points = oracle_point_count(footprint->ratio);
+    for (int point = 0; point < points; point++) {
+        double along = (point + 0.5) / points - 0.5, texel_slack[3];
+        oracle_position position = centre;
+        for (int axis = 0; axis < 3; axis++) {
+            position.coords[axis] += along * footprint->major[axis];
+            double normalized = fabs(along) * slack->axis * footprint->major_length /
+                                oracle_size(texture, texture->base_level, axis);
+            normalized += slack->position + (oracle_is_cube(texture) ? slack->cube : 0);
+            texel_slack[axis] = normalized * oracle_size(texture, lookup->level, axis) +
+                                (lookup->linear ? slack->weight : 0);
+        }
+        oracle_range range = oracle_level_range(lookup, &position, texel_slack);
+        add_range(sum, &range, weight / points);
+    }
+}
+
+static oracle_range fetch(const oracle_texture *texture, const texsim_quad *quad, int lane,
+                          double lod) {
+    oracle_range range = {0};
+    if (lod < 0 || lod > oracle_last_level(texture) - texture->base_level)
+        return range;
+    int axes = oracle_axes(texture), index[3] = {0};
+    for (int axis = 0; axis < axes + oracle_is_array(texture); axis++) {
+        double coord = floor(oracle_input(quad->coords[axis][lane]));
+        index[axis] = (int)fmin(fmax(coord, -1e6), 1e6) + (axis < axes ? quad->offset[axis] : 0);
+    }
+    const double *texel = oracle_texel(texture, texture->base_level + (int)lod, index);
+    for (int channel = 0; channel < 4; channel++) {
+        range.low[channel] = range.high[channel] = texel ? texel[channel] : 0;
+        range.largest[channel] = fabs(range.low[channel]);
+    }
+    return range;
+}
+
+oracle_range oracle_sample(const oracle_texture *texture, const texsim_sampler *sampler,
+                           const texsim_quad *quad, int lane, const oracle_footprint *footprint,
+                           const oracle_slack *slack) {
+    oracle_lookup lookup = {texture, sampler, quad, lane, texture->base_level, .linear = true};
+    oracle_range range = {0};
+    if (quad->op == TEXSIM_OP_GATHER) {
+        add_level(&range, &lookup, footprint, slack, 1);
+        return range;
+    }
+    if (quad->op == TEXSIM_OP_FETCH) {
+        range = fetch(texture, quad, lane, footprint->lod);
+    } else {
+        level_choice choice = choose_level(texture, sampler->min_filter, footprint->lod);
+        lookup.linear = footprint->lod <= 0 ? sampler->mag_filter == TEXSIM_GL_LINEAR
+                                            : oracle_minifies_linearly(sampler);
+        lookup.level = choice.level;
+        add_level(&range, &lookup, footprint, slack, 1 - choice.upper_weight);
+        lookup.level++;
+        if (choice.upper_weight > 0)
+            add_level(&range, &lookup, footprint, slack, choice.upper_weight);
+    }
+    oracle_swizzle(texture->swizzle, range.low, range.low);
+    oracle_swizzle(texture->swizzle, range.high, range.high);
+    oracle_swizzle(texture->swizzle, range.largest, range.largest);
+    return range;
+}

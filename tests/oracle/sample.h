@@ -1,0 +1,20 @@
+/* A whole texture instruction in float64. */
+#ifndef TESTS_ORACLE_SAMPLE_H
+#define TESTS_ORACLE_SAMPLE_H
+
+#include "tests/oracle/level.h"
+
+/* How far from the exact position a sampler may read, on each axis. All zero is exact. */
+typedef struct oracle_slack {
+    double weight;   /* in texels, under a linear filter or a gather */
+    double position; /* as a fraction of the texture's side */
+    double cube;     /* the same, and only on a cube */
+    double axis;     /* as a fraction of an anisotropic point's distance from the centre */
+} oracle_slack;
+
+/* A lane's colour at the footprint's LOD and ratio, which the caller may have replaced. */
+oracle_range oracle_sample(const oracle_texture *texture, const texsim_sampler *sampler,
+                           const texsim_quad *quad, int lane, const oracle_footprint *footprint,
+                           const oracle_slack *slack);
+
+#endif
