@@ -1,0 +1,251 @@
+/* What is exact: point samples, constant textures, equal depths, and special floats. */
+#include "tb/util/random.h"
+#include "tests/oracle/judge.h"
+#include "tests/sampler/expect.h"
+#include "tests/sampler/generate.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The lanes read texels 4n to 4n + 3 of a square texture, in row order. */
+static texsim_quad *quads_on_all_texels(int side) {
+    texsim_quad *quads = calloc(side * side / 4, sizeof *quads);
+    ck_assert_ptr_nonnull(quads);
+    for (int i = 0; i < side * side; i++) {
+        int row = i / side;
+        quads[i / 4].mask = 15;
+        quads[i / 4].lod_source = TEXSIM_LOD_EXPLICIT;
+        quads[i / 4].coords[0][i % 4] = (i % side + 0.5F) / side;
+        quads[i / 4].coords[1][i % 4] = (row + 0.5F) / side;
+    }
+    return quads;
+}
+
+static oracle_texture one_level(texsim_format format, int side) {
+    oracle_texture shape = oracle_shape(TEXSIM_GL_TEXTURE_2D, format, side, side, 1);
+    shape.levels = 1;
+    return shape;
+}
+
+/* Each channel runs through all of its codes that fit, from a different start; infinities and
+ * NaNs too. The multiplier is odd, so that no code comes twice before all have come. */
+static uint64_t paint_all_codes(void *context, const oracle_texture *shape, int level,
+                                const int index[3]) {
+    (void)context, (void)level;
+    const oracle_format *format = &oracle_formats[shape->format];
+    uint64_t texel = 0, number = index[1] * shape->size[0] + index[0];
+    for (int i = 0, shift = 0; format->order[i]; shift += format->bits[i++])
+        texel |= ((number - i) * 0x9e3779b1 & ((1ULL << format->bits[i]) - 1)) << shift;
+    return texel;
+}
+
+static void expect_point_samples(harness *unit, oracle_texture shape, const texsim_quad *quads) {
+    specimen subject = specimen_create(shape, paint_all_codes, NULL);
+    int texels = shape.size[0] * shape.size[1];
+    /* At a texel's centre, a linear filter is a point sample too. */
+    texsim_sampler sampler = sampler_with(all_min_filters[shape.format % 2], TEXSIM_GL_REPEAT);
+    const texsim_response *responses =
+        harness_sample(unit, subject.texture, &sampler, quads, texels / 4);
+    double tolerance = point_tolerance(&shape);
+    for (int i = 0; i < texels; i++)
+        expect_lane(&responses[i / 4], i % 4, subject.oracle.texels[0][i], tolerance);
+    specimen_destroy(&subject);
+}
+
+START_TEST(a_point_sample_is_the_texel_for_every_code_of_every_format) {
+    harness *unit = harness_open(_i);
+    int side = _i == ENGINE_FUNCTIONAL ? 256 : 16;
+    texsim_quad *quads = quads_on_all_texels(side);
+    for (int format = 0; !texsim_format_is_compressed(format); format++) {
+        for (int srgb = 0; srgb <= texsim_formats[format].has_srgb; srgb++) {
+            oracle_texture shape = one_level(format, side);
+            shape.srgb = srgb;
+            expect_point_samples(unit, shape, quads);
+        }
+    }
+    free(quads);
+    harness_close(unit);
+}
+END_TEST
+
+START_TEST(weights_sum_to_one_for_every_pair_of_fractions) {
+    harness *unit = harness_open(_i);
+    specimen subject = specimen_constant(one_level(TEXSIM_RGBA8, 256), 0x800100ff);
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR, TEXSIM_GL_REPEAT);
+    texsim_quad *quads = quads_on_all_texels(256);
+    for (int i = 0; i < 256 * 256; i++)
+        for (int axis = 0; axis < 2; axis++)
+            quads[i / 4].coords[axis][i % 4] = (1 + (i >> 8 * axis & 255) / 256.0F) / 256;
+    const texsim_response *responses =
+        harness_sample(unit, subject.texture, &sampler, quads, 256 * 256 / 4);
+    for (int i = 0; i < 256 * 256 / 4; i++)
+        expect_color(&responses[i], (double[4]){1, 0, 1 / 255.0, 128 / 255.0}, 0);
+    free(quads);
+    specimen_destroy(&subject);
+    harness_close(unit);
+}
+END_TEST
+
+static void expect_constant(harness *unit, uint64_t *random, oracle_texture shape, int count) {
+    /* Border texels hold the constant too, so every wrap mode can be used. */
+    shape.border = true;
+    specimen subject = specimen_constant(shape, random_next(random));
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
+    texsim_quad point = quad_at(1, 0);
+    harness_texture(unit, 0, subject.texture);
+    harness_sampler(unit, 0, &sampler);
+    harness_push(unit, 0, &point, 1);
+    for (int i = 0; i < count; i++) {
+        const operation *kind = &all_operations[i % 5];
+        sampler = random_sampler(random, kind);
+        texsim_quad quad = random_quad(random, &shape, random_instruction(random, &shape, kind));
+        harness_sampler(unit, 0, &sampler);
+        harness_push(unit, 0, &quad, 1);
+    }
+    const texsim_response *responses = harness_finish(unit);
+    expect_color(responses, subject.oracle.texels[0][0], point_tolerance(&shape));
+    const float *texel = responses->rgba[0];
+    for (int i = 1; i <= count; i++)
+        expect_color(&responses[i], (double[4]){texel[0], texel[1], texel[2], texel[3]}, 0);
+    specimen_destroy(&subject);
+}
+
+START_TEST(a_constant_texture_gives_its_point_sample_in_every_mode) {
+    harness *unit = harness_open(_i);
+    uint64_t random = 8;
+    for (int i = 0; i < COUNT_OF(all_targets) * soak_rounds(); i++) {
+        for (int format = 0; !texsim_format_is_compressed(format); format++) {
+            oracle_texture shape =
+                random_shape(&random, all_targets[i % COUNT_OF(all_targets)], format);
+            shape.srgb = texsim_formats[format].has_srgb && random_below(&random, 2);
+            expect_constant(unit, &random, shape, _i == ENGINE_RTL ? 5 : 200);
+        }
+    }
+    harness_close(unit);
+}
+END_TEST
+
+/* A checker of 0 and 255 has the most contrast, and so the largest error. */
+static uint64_t paint_checker(void *context, const oracle_texture *shape, int level,
+                              const int index[3]) {
+    (void)context, (void)shape, (void)level;
+    return (index[0] + index[1]) % 2 ? 0x00ff00ff : 0xff00ff00;
+}
+
+START_TEST(isotropic_2d_is_within_1_25_steps_at_the_lod_reported) {
+    harness *unit = harness_open(_i);
+    specimen subject = specimen_create(oracle_shape(TEXSIM_GL_TEXTURE_2D, TEXSIM_RGBA8, 50, 64, 1),
+                                       paint_checker, NULL);
+    const oracle_bounds promised = {.lod = 1.0 / 128, .value = 1.25 / 255};
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, TEXSIM_GL_REPEAT);
+    uint64_t random = 9;
+    texsim_quad quads[1024];
+    for (int round = 0; round < (_i == ENGINE_RTL ? 1 : 16); round++) {
+        for (int i = 0; i < COUNT_OF(quads); i++)
+            quads[i] = random_quad(&random, &subject.oracle, (texsim_quad){0});
+        const texsim_response *responses =
+            harness_sample(unit, subject.texture, &sampler, quads, COUNT_OF(quads));
+        error err;
+        for (int i = 0; i < COUNT_OF(quads); i++)
+            if (!oracle_judge(&subject.oracle, &sampler, &quads[i], &responses[i], &promised, &err))
+                ck_abort_msg("%s", err.text);
+    }
+    specimen_destroy(&subject);
+    harness_close(unit);
+}
+END_TEST
+
+static uint64_t paint_listed(void *texels, const oracle_texture *shape, int level,
+                             const int index[3]) {
+    (void)level;
+    return ((const uint32_t *)texels)[index[1] * shape->size[0] + index[0]];
+}
+
+/* Rounding is hardest next to a power of two, where the spacing of floats changes. */
+static uint32_t hard_depth(uint64_t *random, int bits) {
+    uint32_t near_power = (1U << random_below(random, bits + 1)) + random_below(random, 64) - 32;
+    return (random_below(random, 2) ? near_power : random_next(random)) & ((1U << bits) - 1);
+}
+
+static void expect_equal_depths(harness *unit, uint64_t *random, texsim_format format) {
+    enum { SIDE = 32 };
+    uint32_t depths[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        depths[i] = format == TEXSIM_DEPTH32F ? random_below(random, 0x3f800000)
+                                              : hard_depth(random, oracle_formats[format].bits[0]);
+    specimen subject = specimen_create(one_level(format, SIDE), paint_listed, depths);
+    texsim_quad *quads = quads_on_all_texels(SIDE);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        quads[i / 4].compare = true;
+        quads[i / 4].ref[i % 4] = subject.oracle.texels[0][i][0];
+    }
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
+    sampler.compare_mode = TEXSIM_GL_COMPARE_REF_TO_TEXTURE;
+    sampler.compare_func = TEXSIM_GL_EQUAL;
+    const texsim_response *responses =
+        harness_sample(unit, subject.texture, &sampler, quads, SIDE * SIDE / 4);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        if (responses[i / 4].rgba[i % 4][0] != 1)
+            ck_abort_msg("%s %#x differs from the reference %a", texsim_formats[format].name,
+                         depths[i], quads[i / 4].ref[i % 4]);
+    free(quads);
+    specimen_destroy(&subject);
+}
+
+START_TEST(a_depth_compares_equal_to_its_own_value) {
+    harness *unit = harness_open(_i);
+    uint64_t random = 10;
+    for (int round = 0; round < (_i == ENGINE_RTL ? 1 : 8) * soak_rounds(); round++)
+        for (int format = TEXSIM_DEPTH16; format <= TEXSIM_DEPTH32F; format++)
+            expect_equal_depths(unit, &random, format);
+    harness_close(unit);
+}
+END_TEST
+
+START_TEST(infinity_and_nan_spread_only_through_taps_that_have_weight) {
+    /* One, infinity, minus infinity, minus one, NaN, one, and the largest finite value twice. */
+    static const struct {
+        texsim_format format;
+        uint32_t texels[8];
+        double largest;
+    } rows[] = {
+        {TEXSIM_R16F, {0x3c00, 0x7c00, 0xfc00, 0xbc00, 0x7e01, 0x3c00, 0x7bff, 0x7bff}, 65504},
+        {TEXSIM_R32F,
+         {0x3f800000, 0x7f800000, 0xff800000, 0xbf800000, 0xff800001, 0x3f800000, 0x7f7fffff,
+          0x7f7fffff},
+         0x1.fffffep127},
+    };
+    harness *unit = harness_open(_i);
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR, TEXSIM_GL_CLAMP_TO_EDGE);
+    for (int row = 0; row < COUNT_OF(rows); row++) {
+        oracle_texture shape = one_level(rows[row].format, 8);
+        shape.size[1] = 1;
+        specimen subject = specimen_create(shape, paint_listed, (void *)rows[row].texels);
+        const double cases[][2] = {
+            {0.5, 1}, {1, INFINITY}, {1.5, INFINITY},          {2, NAN}, {3, -INFINITY}, {3.5, -1},
+            {4, NAN}, {5.5, 1},      {7.1, rows[row].largest},
+        };
+        for (int i = 0; i < COUNT_OF(cases); i++) {
+            texsim_response response =
+                sample_one(unit, &subject, &sampler, quad_at(cases[i][0] / 8, 0.5F));
+            expect_color(&response, (double[4]){cases[i][1], 0, 0, 1}, 0);
+        }
+        specimen_destroy(&subject);
+    }
+    harness_close(unit);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("sampler/filter");
+    harness_add_test(suite, a_point_sample_is_the_texel_for_every_code_of_every_format,
+                     ON_ALL_THREE);
+    harness_add_test(suite, weights_sum_to_one_for_every_pair_of_fractions, ON_ALL_THREE);
+    harness_add_test(suite, a_constant_texture_gives_its_point_sample_in_every_mode, ON_ALL_THREE);
+    harness_add_test(suite, isotropic_2d_is_within_1_25_steps_at_the_lod_reported, ON_ALL_THREE);
+    harness_add_test(suite, a_depth_compares_equal_to_its_own_value, ON_ALL_THREE);
+    harness_add_test(suite, infinity_and_nan_spread_only_through_taps_that_have_weight,
+                     ON_ALL_THREE);
+    return suite;
+}
