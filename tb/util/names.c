@@ -49,7 +49,7 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[length];
 }
 
-static const char *nearest(names table, const char *text) {
+const char *names_nearest(names table, const char *text) {
     const char *best = "";
     size_t best_score = SIZE_MAX;
     for (size_t i = 0; i < table.count; i++) {
@@ -75,6 +75,6 @@ int names_find(names table, const char *what, const char *text, error *err) {
                  names_at(table, i), i + 1 == table.count ? ")" : "");
     }
     error_set(err, "unknown %s \"%.200s\"; did you mean \"%s\"?%s", what, text,
-              nearest(table, text), list);
+              names_nearest(table, text), list);
     return -1;
 }

@@ -24,7 +24,10 @@ const char *names_at(names table, size_t index);
  * underscore. */
 int names_index(names table, const char *text);
 
-/* The same, with a message for -1. `what` is the kind of name, such as "key". */
+/* The name that `text` was most likely meant to be. */
+const char *names_nearest(names table, const char *text);
+
+/* names_index, with a message for -1. `what` is the kind of name, such as "key". */
 int names_find(names table, const char *what, const char *text, error *err);
 
 #endif

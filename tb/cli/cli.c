@@ -1,0 +1,161 @@
+#include "tb/cli/cli.h"
+
+#include "tb/cli/commands.h"
+#include "tb/util/files.h"
+#include "tb/util/names.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_GROUPS = 4 };
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* one word each */
+    const char *summary;
+    status (*run)(invocation *call, error *err);
+    void (*print_more_help)(FILE *out);
+    struct argp_child groups[MAX_GROUPS + 1];
+} command;
+
+// clang-format off
+#define SCENE_GROUP {&scene_argp, 0, "Scene:", 2}
+#define BENCH_GROUPS {&bench_argp, 0, NULL, 0}, SCENE_GROUP, {&config_argp, 0, "Configuration:", 3}
+
+static const command commands[] = {
+    {"run", "INPUT", "Run one engine, and print the summary", command_run,
+     options_print_configuration, {{.argp = &engine_argp}, BENCH_GROUPS}},
+    {"cosim", "INPUT", "Run the cycle model and the RTL in lockstep", command_cosim,
+     options_print_configuration, {BENCH_GROUPS}},
+    {"render", "SCENE", "Rasterize a scene into the trace named by -o", command_render,
+     options_print_builtins, {{.argp = &render_argp}, SCENE_GROUP}},
+    {"convert", "IN OUT", "Rewrite a trace as .qtr or .jsonl", command_convert, NULL, {{0}}},
+    {"info", "FILE", "Say what a trace, scene or texture holds", command_info,
+     options_print_builtins, {{0}}},
+    {"diff", "A B", "Compare two results files", command_diff, NULL, {{.argp = &diff_argp}}},
+};
+// clang-format on
+
+typedef struct command_line {
+    const command *chosen;
+    int first; /* the index of the command's name */
+    invocation call;
+} command_line;
+
+static void print_commands(FILE *out) {
+    fputs("Commands, each with its own --help:\n", out);
+    for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
+        fprintf(out, "  %-7s %-7s %s\n", each->name, each->operands, each->summary);
+    fputs("\nINPUT is a trace (.qtr, .jsonl), a scene file, or builtin:NAME.\n"
+          "Exit status: 0 done; 1 the things compared differ; 2 bad usage or input.\n",
+          out);
+}
+
+static char *filter_help(int key, const char *text, void *input) {
+    const command_line *line = input;
+    if (key != ARGP_KEY_HELP_EXTRA || !line)
+        return (char *)text;
+    void (*print)(FILE *) = line->chosen ? line->chosen->print_more_help : print_commands;
+    char *extra = NULL;
+    size_t size;
+    FILE *out = print ? open_memstream(&extra, &size) : NULL;
+    if (out) {
+        print(out);
+        fclose(out);
+    }
+    return extra;
+}
+
+static error_t parse_command_name(int key, char *text, struct argp_state *state) {
+    command_line *line = state->input;
+    error err;
+    if (key == 'V') {
+        puts("texsim " TEXSIM_VERSION);
+        exit(STATUS_DONE);
+    }
+    if (key == ARGP_KEY_NO_ARGS)
+        argp_state_help(state, stderr,
+                        (ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK) | ARGP_HELP_EXIT_ERR);
+    if (key != ARGP_KEY_ARG)
+        return ARGP_ERR_UNKNOWN;
+    int index = names_find(NAMES(commands), "command", text, &err);
+    if (index < 0)
+        argp_error(state, "%s", err.text);
+    else
+        line->chosen = &commands[index];
+    line->first = state->next - 1;
+    state->next = state->argc;
+    return 0;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): argp's signature
+static error_t parse_operand(int key, char *text, struct argp_state *state) {
+    command_line *line = state->input;
+    const command *chosen = line->chosen;
+    unsigned wanted = strchr(chosen->operands, ' ') ? 2 : 1;
+    if (key == ARGP_KEY_INIT)
+        for (size_t i = 0; chosen->groups[i].argp; i++)
+            state->child_inputs[i] = &line->call;
+    else if (key == ARGP_KEY_ARG && state->arg_num < wanted)
+        line->call.operands[state->arg_num] = text;
+    else if (key == ARGP_KEY_ARG)
+        argp_error(state, "it takes %s, so \"%s\" is one too many", chosen->operands, text);
+    else if (key == ARGP_KEY_END && state->arg_num < wanted)
+        argp_error(state, "it needs %s", chosen->operands);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+/* `words` is a copy of the arguments, which argp may reorder. */
+static status parse_and_run(command_line *line, int count, char **words, error *err) {
+    static const struct argp_option version[] = {{"version", 'V', NULL, 0, "Print the version", -1},
+                                                 {0}};
+    const struct argp top = {version, parse_command_name, "COMMAND [ARG...]",
+                             "A cycle-accurate GPU texture unit, in C and in SystemVerilog.",
+                             .help_filter = filter_help};
+    argp_err_exit_status = STATUS_ERROR;
+    error_t failure = argp_parse(&top, count, words, ARGP_IN_ORDER, NULL, line);
+    const command *chosen = line->chosen;
+    if (!failure && chosen) {
+        char title[32];
+        snprintf(title, sizeof title, "texsim %s", chosen->name);
+        words[line->first] = title;
+        const struct argp own = {NULL,
+                                 parse_operand,
+                                 chosen->operands,
+                                 chosen->summary,
+                                 chosen->groups,
+                                 .help_filter = filter_help};
+        failure = argp_parse(&own, count - line->first, words + line->first, 0, NULL, line);
+        if (!failure)
+            return chosen->run(&line->call, err);
+    }
+    error_set(err, "%s", strerror(failure));
+    return STATUS_ERROR;
+}
+
+int cli_main(int argc, char **argv) {
+    command_line line = {
+        .call = {.words = argv,
+                 .scene = scene_options_default(),
+                 .bench = {.engine = ENGINE_CYCLE, .config = bench_config_default()},
+                 .assignments = calloc(argc + 1, sizeof(char *))}};
+    char **words = calloc(argc + 1, sizeof *words);
+    error err = {"out of memory"};
+    status outcome = STATUS_ERROR;
+    outputs_catch_signals();
+    if (words && line.call.assignments)
+        outcome = parse_and_run(&line, argc, memcpy(words, argv, argc * sizeof *words), &err);
+    if (outcome != STATUS_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
+        error_set(&err, "cannot write to standard output: %s", strerror(errno));
+        outcome = STATUS_ERROR;
+    }
+    if (outcome == STATUS_ERROR)
+        fprintf(stderr, "texsim: %s\n", err.text);
+    outputs_discard();
+    free(words);
+    free(line.call.assignments);
+    return (int)outcome;
+}

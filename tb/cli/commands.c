@@ -1,0 +1,100 @@
+#include "tb/cli/commands.h"
+
+#include "tb/texfile/texfile.h"
+#include "tb/trace/describe.h"
+#include "tb/trace/trace.h"
+
+#include <string.h>
+
+static void print_warning(void *bar, const char *text) {
+    progress_clear(bar);
+    fprintf(stderr, "texsim: warning: %s\n", text);
+}
+
+bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err) {
+    const char *input = call->operands[0];
+    if (texfile_is_texture_path(input))
+        return fail(err, "%s: this is a texture, not a scene or a trace", input);
+    if (trace_is_trace_path(input) && call->scene_option)
+        return fail(err, "%s: --%s is for a scene, and a trace is rasterized already", input,
+                    call->scene_option);
+    if (trace_is_trace_path(input))
+        return trace_read(input, sink, err);
+    scene_options options = call->scene;
+    options.on_warning = print_warning;
+    options.context = bar;
+    return (input_protect(input, err) || fail_at(err, "%s", input)) &&
+           scene_render(input, &options, sink, err);
+}
+
+static void show_progress(void *bar, double fraction) {
+    progress_show(bar, fraction);
+}
+
+static status write_trace(const invocation *call, const char *path, error *err) {
+    trace_writer *writer = trace_writer_open(path, err);
+    if (!writer)
+        return STATUS_ERROR;
+    progress_bar bar = progress_start(stderr);
+    writer->on_progress = show_progress;
+    writer->context = &bar;
+    bool ok = push_input(call, &writer->sink, &bar, err) && writer->finish(writer, err) &&
+              outputs_commit(err);
+    progress_clear(&bar);
+    writer->destroy(writer);
+    return ok ? STATUS_DONE : STATUS_ERROR;
+}
+
+status command_render(invocation *call, error *err) {
+    if (!call->trace_path)
+        error_set(err, "render needs -o TRACE; for a picture, use `texsim run --image F.png`");
+    else if (trace_is_trace_path(call->operands[0]))
+        error_set(err, "%s: this is a trace already; use `texsim convert`", call->operands[0]);
+    else
+        return write_trace(call, call->trace_path, err);
+    return STATUS_ERROR;
+}
+
+status command_convert(invocation *call, error *err) {
+    if (trace_is_trace_path(call->operands[0]))
+        return write_trace(call, call->operands[1], err);
+    error_set(err, "%s: not a .qtr or .jsonl trace; for a scene, use `texsim render`",
+              call->operands[0]);
+    return STATUS_ERROR;
+}
+
+static bool describe_texture(const char *path, error *err) {
+    texsim_texture *texture = texfile_load(path, (texfile_options){0}, err);
+    if (!texture)
+        return fail_at(err, "%s", path);
+    texfile_describe(stdout, texture);
+    texsim_texture_release(texture);
+    return true;
+}
+
+status command_info(invocation *call, error *err) {
+    const char *path = call->operands[0];
+    bool ok = texfile_is_texture_path(path) ? describe_texture(path, err)
+              : trace_is_trace_path(path)   ? trace_describe(path, stdout, err)
+                                            : scene_describe(path, stdout, err);
+    return ok ? STATUS_DONE : STATUS_ERROR;
+}
+
+status command_diff(invocation *call, error *err) {
+    bool equal;
+    if (!results_diff(call->operands[0], call->operands[1], call->diff, stdout, &equal, err))
+        return STATUS_ERROR;
+    return equal ? STATUS_DONE : STATUS_DIFFERENT;
+}
+
+void print_quoted(FILE *out, char *const *words) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=.,:/@%";
+    for (char *const *word = words; *word; word++) {
+        const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
+        fprintf(out, "%s%s", word == words ? "" : " ", quote);
+        for (const char *c = *word; *c; c++)
+            fprintf(out, *c == '\'' ? "'\\%c'" : "%c", *c);
+        fputs(quote, out);
+    }
+}

@@ -1,0 +1,24 @@
+/* What each command does, once its options are read. */
+#ifndef TB_CLI_COMMANDS_H
+#define TB_CLI_COMMANDS_H
+
+#include "tb/cli/options.h"
+#include "tb/report/progress.h"
+
+/* The exit status. After STATUS_ERROR, `err` has the message. */
+typedef enum status { STATUS_DONE, STATUS_DIFFERENT, STATUS_ERROR } status;
+
+status command_render(invocation *call, error *err);
+status command_run(invocation *call, error *err);
+status command_cosim(invocation *call, error *err);
+status command_convert(invocation *call, error *err);
+status command_info(invocation *call, error *err);
+status command_diff(invocation *call, error *err);
+
+/* Pushes the first operand, a trace or a scene, into the sink. Warnings go round the bar. */
+bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err);
+
+/* Prints the words so that a POSIX shell reads them back as they are. */
+void print_quoted(FILE *out, char *const *words);
+
+#endif

@@ -1,0 +1,5 @@
+#include "tb/cli/cli.h"
+
+int main(int argc, char **argv) {
+    return cli_main(argc, argv);
+}

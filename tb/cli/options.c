@@ -1,0 +1,257 @@
+#include "tb/cli/options.h"
+
+#include "tb/config/keys.h"
+#include "tb/config/load.h"
+#include "tb/report/statistics.h"
+#include "tb/util/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OPTION_OUTPUT = 'o',
+    OPTION_SIZE = 256,
+    OPTION_EYE,
+    OPTION_TARGET,
+    OPTION_UP,
+    OPTION_FOV,
+    OPTION_CAMERA,
+    OPTION_FILTER,
+    OPTION_ANISO,
+    OPTION_ORDER,
+    OPTION_ALL_TEXTURES,
+    OPTION_TEXTURE_FORMAT,
+    OPTION_ENGINE,
+    OPTION_STRESS,
+    OPTION_WAVE,
+    OPTION_RESULTS,
+    OPTION_STATS,
+    OPTION_IMAGE,
+    OPTION_CONFIG,
+    OPTION_SET,
+    OPTION_TOLERANCE,
+    OPTION_VALUES_ONLY,
+};
+
+static const struct argp_option scene_table[] = {
+    {"size", OPTION_SIZE, "WxH", 0, "Frame size in pixels", 0},
+    {"eye", OPTION_EYE, "X,Y,Z", 0, "Where the camera is", 0},
+    {"target", OPTION_TARGET, "X,Y,Z", 0, "What it looks at", 0},
+    {"up", OPTION_UP, "X,Y,Z", 0, "Which way is up", 0},
+    {"fov", OPTION_FOV, "DEG", 0, "Vertical field of view", 0},
+    {"camera", OPTION_CAMERA, "NAME", 0, "A camera of the file, by name or number", 0},
+    {"filter", OPTION_FILTER, "FILTER", 0, "nearest, bilinear or trilinear", 0},
+    {"aniso", OPTION_ANISO, "N", 0, "Most anisotropy, 1 to 16", 0},
+    {"order", OPTION_ORDER, "ORDER", 0, "Of quads: tiled, scanline or morton", 0},
+    {"all-textures", OPTION_ALL_TEXTURES, NULL, 0, "Sample every texture of a material", 0},
+    {"texture-format", OPTION_TEXTURE_FORMAT, "FORMAT", 0, "Store textures as RGB565, BC1, ...", 0},
+    {0},
+};
+static const struct argp_option engine_table[] = {
+    {"engine", OPTION_ENGINE, "ENGINE", 0, "functional, cycle (the default) or rtl", 0},
+    {0},
+};
+static const struct argp_option bench_table[] = {
+    {"stress", OPTION_STRESS, "SEED", 0, "Random gaps, stalls, latency and initial state", 0},
+    {"wave", OPTION_WAVE, "F.fst", 0, "Write the RTL's signals", 0},
+    {"results", OPTION_RESULTS, "F.jsonl", 0, "Write each quad's colours", 0},
+    {"stats", OPTION_STATS, "F.json", 0, "Write the statistics", 0},
+    {"image", OPTION_IMAGE, "F.png", 0, "Write the frame", 0},
+    {0},
+};
+static const struct argp_option config_table[] = {
+    {"config", OPTION_CONFIG, "PRESET|F.ini", 0, "Take keys from a preset or a file", 0},
+    {"set", OPTION_SET, "KEY=VALUE", 0, "Set a key, over any --config", 0},
+    {0},
+};
+static const struct argp_option render_table[] = {
+    {"output", OPTION_OUTPUT, "TRACE", 0, "The .qtr or .jsonl to write", 0},
+    {0},
+};
+static const struct argp_option diff_table[] = {
+    {"tolerance", OPTION_TOLERANCE, "T", 0, "Let colours and LOD differ by up to T", 0},
+    {"values-only", OPTION_VALUES_ONLY, NULL, 0, "Do not compare cycle numbers", 0},
+    {0},
+};
+
+/* Exactly `count` finite numbers, each after the first led by one of `separators`. */
+static bool parse_list(const char *text, const char *separators, size_t count, float *numbers) {
+    for (size_t i = 0; i < count; i++) {
+        /* The copy ends at the separator, where strtof would take "0x4" for hexadecimal. */
+        char field[64];
+        size_t length = strcspn(text, separators);
+        double number;
+        error ignored;
+        if (snprintf(field, sizeof field, "%.*s", (int)length, text) >= (int)sizeof field ||
+            !text_to_double(field, &number, &ignored) || !isfinite(numbers[i] = (float)number) ||
+            (text[length] == '\0') != (i + 1 == count))
+            return false;
+        text += length + 1;
+    }
+    return true;
+}
+
+static bool parse_point(const char *text, float point[3], bool *given, error *err) {
+    *given = true;
+    return parse_list(text, ",", 3, point) || fail(err, "\"%s\" is not three numbers X,Y,Z", text);
+}
+
+static bool parse_size(const char *text, scene_options *scene, error *err) {
+    float size[2];
+    bool ok = parse_list(text, "xX", 2, size);
+    for (size_t i = 0; ok && i < 2; i++)
+        ok = size[i] >= 1 && size[i] <= TRACE_MAX_FRAME_SIZE && size[i] == floorf(size[i]);
+    if (!ok)
+        return fail(err, "\"%s\" is not WxH, with 1 to %d pixels a side", text,
+                    TRACE_MAX_FRAME_SIZE);
+    scene->width = (uint32_t)size[0];
+    scene->height = (uint32_t)size[1];
+    return true;
+}
+
+static bool parse_number(const char *text, double min, double max, double *number, error *err) {
+    return text_to_double(text, number, err) &&
+           ((*number >= min && *number <= max) ||
+            fail(err, "%s is not from %g to %g", text, min, max));
+}
+
+static bool parse_scene_option(scene_options *scene, int key, const char *text, error *err) {
+    static const char *const filters[] = {"nearest", "bilinear", "trilinear"};
+    static const char *const orders[] = {[SCENE_ORDER_TILED] = "tiled",
+                                         [SCENE_ORDER_SCANLINE] = "scanline",
+                                         [SCENE_ORDER_MORTON] = "morton"};
+    double number = 0;
+    int index = 0;
+    bool ok = true;
+    switch (key) {
+    case OPTION_SIZE:
+        return parse_size(text, scene, err);
+    case OPTION_EYE:
+        return parse_point(text, scene->eye, &scene->has_eye, err);
+    case OPTION_TARGET:
+        return parse_point(text, scene->target, &scene->has_target, err);
+    case OPTION_UP:
+        return parse_point(text, scene->up, &scene->has_up, err);
+    case OPTION_FOV:
+        ok = parse_number(text, 0.01, 179, &number, err);
+        scene->fov_degrees = (float)number;
+        break;
+    case OPTION_CAMERA:
+        scene->camera = text;
+        break;
+    case OPTION_FILTER:
+        index = names_find(NAMES(filters), "filter", text, err);
+        scene->filter = SCENE_FILTER_NEAREST + index;
+        break;
+    case OPTION_ANISO:
+        ok = parse_number(text, 1, TEXSIM_MAX_ANISOTROPY, &number, err);
+        scene->anisotropy = (float)number;
+        break;
+    case OPTION_ORDER:
+        scene->order = index = names_find(NAMES(orders), "order", text, err);
+        break;
+    case OPTION_ALL_TEXTURES:
+        scene->all_textures = true;
+        break;
+    case OPTION_TEXTURE_FORMAT:
+        scene->texture_format = index = names_find(NAMES(texsim_formats), "format", text, err);
+        scene->has_texture_format = true;
+        break;
+    }
+    return ok && index >= 0;
+}
+
+static bool parse_option(invocation *call, int key, const char *text, error *err) {
+    int index = 0;
+    switch (key) {
+    case OPTION_ENGINE:
+        call->bench.engine = index = names_find(
+            (names){engine_names, ENGINE_RTL + 1, sizeof *engine_names}, "engine", text, err);
+        break;
+    case OPTION_STRESS:
+        call->bench.stress = true;
+        return text_to_unsigned(text, 0, UINT64_MAX, &call->bench.seed, err);
+    case OPTION_WAVE:
+        call->wave_path = text;
+        break;
+    case OPTION_RESULTS:
+        call->results_path = text;
+        break;
+    case OPTION_STATS:
+        call->stats_path = text;
+        break;
+    case OPTION_IMAGE:
+        call->image_path = text;
+        break;
+    case OPTION_OUTPUT:
+        call->trace_path = text;
+        break;
+    case OPTION_CONFIG:
+        return config_load(&call->bench.config, text, err);
+    case OPTION_SET:
+        call->assignments[call->assignment_count++] = text;
+        break;
+    case OPTION_TOLERANCE:
+        return parse_number(text, 0, INFINITY, &call->diff.tolerance, err);
+    case OPTION_VALUES_ONLY:
+        call->diff.values_only = true;
+        break;
+    }
+    return index >= 0;
+}
+
+static error_t parse_group(const struct argp_option *table, int key, const char *text,
+                           struct argp_state *state) {
+    const struct argp_option *option = table;
+    while (option->name && option->key != key)
+        option++;
+    if (!option->name)
+        return ARGP_ERR_UNKNOWN;
+    invocation *call = state->input;
+    error err;
+    if (table == scene_table)
+        call->scene_option = option->name;
+    if (table == scene_table ? !parse_scene_option(&call->scene, key, text, &err)
+                             : !parse_option(call, key, text, &err))
+        argp_failure(state, argp_err_exit_status, 0, "--%s: %s", option->name, err.text);
+    return 0;
+}
+
+/* argp does not tell a parser which group it serves. */
+#define GROUP(name)                                                                                \
+    static error_t parse_##name##_group(int key, char *text, struct argp_state *state) {           \
+        return parse_group(name##_table, key, text, state);                                        \
+    }                                                                                              \
+    const struct argp name##_argp = {.options = name##_table, .parser = parse_##name##_group}
+
+GROUP(scene);
+GROUP(engine);
+GROUP(bench);
+GROUP(config);
+GROUP(render);
+GROUP(diff);
+
+void options_print_builtins(FILE *out) {
+    const char *name, *summary;
+    fputs("Built-in scenes, as builtin:NAME:\n", out);
+    for (size_t i = 0; scene_builtin(i, &name, &summary); i++)
+        fprintf(out, "  %-10s %s\n", name, summary);
+}
+
+void options_print_configuration(FILE *out) {
+    options_print_builtins(out);
+    fputs("\nPresets:\n", out);
+    for (size_t i = 0; i < CONFIG_PRESET_COUNT; i++)
+        fprintf(out, "  %-10s %s\n", config_presets[i].name, config_presets[i].description);
+    fputs("\nKeys, with their defaults:\n", out);
+    bench_config defaults = bench_config_default();
+    config_keys list;
+    config_list_keys(&list);
+    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
+        char value[CONFIG_TEXT_BYTES];
+        config_format(&defaults, key, value);
+        fprintf(out, "  %-23s %-*s%s\n", key->name, *key->description ? 7 : 0, value,
+                key->description);
+    }
+}

@@ -1,0 +1,29 @@
+/* The options, in groups that the commands share. Each group's input is an `invocation`. */
+#ifndef TB_CLI_OPTIONS_H
+#define TB_CLI_OPTIONS_H
+
+#include "tb/bench/bench.h"
+#include "tb/report/diff.h"
+#include "tb/scene/scene.h"
+
+#include <argp.h>
+
+typedef struct invocation {
+    char *const *words; /* the command line as it was typed */
+    const char *operands[2];
+    scene_options scene;
+    const char *scene_option; /* the name of one that was given, or NULL */
+    bench_options bench;
+    const char **assignments; /* each --set, kept until every --config is in */
+    size_t assignment_count;
+    const char *trace_path, *results_path, *stats_path, *image_path, *wave_path;
+    diff_options diff;
+} invocation;
+
+extern const struct argp scene_argp, engine_argp, bench_argp, config_argp, render_argp, diff_argp;
+
+/* The help that goes after a command's options. */
+void options_print_builtins(FILE *out);
+void options_print_configuration(FILE *out);
+
+#endif

@@ -1,0 +1,49 @@
+/* The configuration keys: one table, from which parsing, help and the statistics follow. */
+#ifndef TB_CONFIG_KEYS_H
+#define TB_CONFIG_KEYS_H
+
+#include "tb/bench/bench.h"
+#include "tb/util/names.h"
+
+typedef enum config_kind {
+    CONFIG_NUMBER,
+    CONFIG_BYTES, /* a number that may end in k, KiB, M or MiB */
+    CONFIG_CHOICE,
+    CONFIG_SWITCH,
+} config_kind;
+
+typedef struct config_key {
+    const char *name;
+    const char *description;
+    config_kind kind;
+    size_t offset;     /* of its uint32_t in bench_config */
+    uint32_t min, max; /* of a number */
+    names choices;     /* in the order of their codes */
+    uint32_t bits;     /* of a switch */
+} config_key;
+
+enum { CONFIG_KEY_COUNT = 12 + 1 + TEXSIM_FEATURE_COUNT, CONFIG_TEXT_BYTES = 40 };
+
+typedef struct config_keys {
+    config_key keys[CONFIG_KEY_COUNT];
+    char feature_keys[TEXSIM_FEATURE_COUNT][CONFIG_TEXT_BYTES];
+} config_keys;
+
+/* In an order in which setting each key to its value rebuilds a configuration. */
+void config_list_keys(config_keys *list);
+
+/* A switch is 1 where all of its bits are set. */
+uint32_t config_get(const bench_config *config, const config_key *key);
+
+/* The value as config_set reads it. */
+void config_format(const bench_config *config, const config_key *key, char text[CONFIG_TEXT_BYTES]);
+
+/* Checks the value alone. The keys are checked together by config_check. */
+bool config_set(bench_config *config, const char *name, const char *value, error *err);
+
+/* The same for "KEY=VALUE". */
+bool config_assign(bench_config *config, const char *assignment, error *err);
+
+bool config_check(const bench_config *config, error *err);
+
+#endif

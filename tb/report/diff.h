@@ -1,0 +1,19 @@
+/* Compares two results files, a line at a time. */
+#ifndef TB_REPORT_DIFF_H
+#define TB_REPORT_DIFF_H
+
+#include "tb/util/error.h"
+
+#include <stdio.h>
+
+typedef struct diff_options {
+    double tolerance; /* for colours and LOD */
+    bool values_only; /* leave out the cycle numbers */
+} diff_options;
+
+/* Prints the first difference and counts the rest. A field other than `rgba` is compared where both
+ * files have it. */
+bool results_diff(const char *path_a, const char *path_b, diff_options options, FILE *out,
+                  bool *equal, error *err);
+
+#endif

@@ -1,0 +1,164 @@
+#include "tb/trace/jsonl_images.h"
+
+#include "tb/texfile/texfile.h"
+#include "tb/trace/state_names.h"
+#include "tb/util/json.h"
+#include "tb/util/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static texsim_texture *load(const json_t *name, const image_request *request, bool mipmaps,
+                            error *err) {
+    const char *text;
+    if (!value_string(name, &text, err))
+        return NULL;
+    char *path = path_beside(request->trace_path, text);
+    if (!path) {
+        error_set(err, "out of memory");
+        return NULL;
+    }
+    texsim_texture *texture = texfile_load(path, (texfile_options){request->srgb, mipmaps}, err);
+    if (!texture)
+        error_prefix(err, "%s", path);
+    free(path);
+    return texture;
+}
+
+static texsim_image as_requested(const texsim_image *image, const image_request *request) {
+    texsim_image changed = *image;
+    changed.border |= request->border;
+    changed.srgb = request->has_srgb ? request->srgb : image->srgb;
+    return changed;
+}
+
+/* Adds slice `index` of `count` to the image, which the first one allocates. */
+static bool stack_slice(const texsim_image *slice, size_t index, size_t count,
+                        const image_request *request, texsim_image *image, error *err) {
+    bool as_rows = request->target == TEXSIM_GL_TEXTURE_1D_ARRAY;
+    texsim_image whole = as_requested(slice, request);
+    *(as_rows ? &whole.height : &whole.depth) *= count;
+    const char *why;
+    if (index == 0) {
+        if (count > 1 && request->target && texsim_image_check(request->target, 0, &whole, &why))
+            return fail(err, "%zu slices of %ux%u: %s", count, slice->width, slice->height, why);
+        *image = whole;
+        if (!(image->texels = malloc(texsim_image_bytes(slice) * count)))
+            return fail(err, "out of memory");
+    } else if (whole.format != image->format || whole.width != image->width ||
+               whole.height != image->height || whole.depth != image->depth) {
+        return fail(err, "slice %zu (%ux%u %s) differs from the first in size or format", index,
+                    slice->width, slice->height, texsim_formats[slice->format].name);
+    }
+    size_t bytes = texsim_image_bytes(slice);
+    memcpy((char *)image->texels + index * bytes, slice->texels, bytes);
+    return true;
+}
+
+bool images_load_stack(const json_t *file, const image_request *request, texsim_image *image,
+                       error *err) {
+    *image = (texsim_image){0};
+    size_t count;
+    bool ok = value_list(file, 1, TEXSIM_MAX_DEPTH + 2, &count, err);
+    for (size_t i = 0; ok && i < count; i++) {
+        texsim_texture *slice = load(value_item(file, i), request, false, err);
+        ok = slice &&
+             (texsim_texture_faces(slice) == 1 ||
+              fail(err, "%s is a cube map, which can only be a texture's \"file\"",
+                   json_string_value(value_item(file, i)))) &&
+             stack_slice(texsim_texture_level(slice, 0, 0), i, count, request, image, err);
+        texsim_texture_release(slice);
+    }
+    return ok;
+}
+
+static bool load_level(texsim_texture *texture, unsigned level, const json_t *file,
+                       const image_request *request, error *err) {
+    unsigned faces = texsim_texture_faces(texture);
+    if (faces > 1 && json_array_size(file) != faces)
+        return fail(err, "a level of a cube map is a list of six faces: +X, -X, +Y, -Y, +Z, -Z");
+    if (!request->target && json_array_size(file) > 1)
+        return fail(err, "a list of slices or faces needs a \"target\"");
+    bool ok = true;
+    for (unsigned face = 0; ok && face < faces; face++) {
+        const json_t *slices = faces > 1 ? value_item(file, face) : file;
+        texsim_image image = {0};
+        ok = json_is_null(slices) || (images_load_stack(slices, request, &image, err) &&
+                                      level_set(texture, face, level, &image, err));
+        free((void *)image.texels);
+    }
+    return ok;
+}
+
+static texsim_texture *create(uint32_t target, error *err) {
+    texsim_texture *texture = texsim_texture_create(target ? target : TEXSIM_GL_TEXTURE_2D);
+    if (!texture)
+        error_set(err, "out of memory");
+    return texture;
+}
+
+/* Ends the chain at its last level, or releases the texture if it is not `ok`. */
+static texsim_texture *finish(texsim_texture *texture, bool ok) {
+    if (ok)
+        texsim_texture_set(texture, TEXSIM_GL_TEXTURE_MAX_LEVEL, &(double){level_last(texture)});
+    else
+        texsim_texture_release(texture);
+    return ok ? texture : NULL;
+}
+
+texsim_texture *images_load_levels(const json_t *levels, const image_request *request, error *err) {
+    size_t count;
+    if (!value_list(levels, 1, TEXSIM_MAX_LEVELS, &count, err))
+        return NULL;
+    texsim_texture *texture = create(request->target, err);
+    bool ok = texture;
+    for (unsigned level = 0; ok && level < count; level++)
+        ok = json_is_null(value_item(levels, level)) ||
+             load_level(texture, level, value_item(levels, level), request, err);
+    return finish(texture, ok);
+}
+
+/* Compressed slices stay one level: nothing here encodes blocks. */
+static bool generate_levels(texsim_texture *texture, error *err) {
+    return texsim_texture_generate_mipmaps(texture) != TEXSIM_GL_OUT_OF_MEMORY ||
+           fail(err, "out of memory");
+}
+
+/* The file's images, under the record's own target, border and sRGB flag. */
+static texsim_texture *reinterpret(const texsim_texture *source, const image_request *request,
+                                   bool generate, error *err) {
+    texsim_texture *texture =
+        create(request->target ? request->target : texsim_texture_target(source), err);
+    bool ok = texture && (texsim_texture_faces(texture) == texsim_texture_faces(source) ||
+                          fail(err, "the target does not fit the file; a cube map is one DDS or "
+                                    "KTX file of that target, or a list of six faces"));
+    for (unsigned level = 0; ok && level <= level_last(source); level++) {
+        for (unsigned face = 0; ok && face < texsim_texture_faces(source); face++) {
+            texsim_image image = as_requested(texsim_texture_level(source, face, level), request);
+            ok = level_set(texture, face, level, &image, err);
+        }
+    }
+    return finish(texture, ok && (!generate || generate_levels(texture, err)));
+}
+
+texsim_texture *images_load_file(const json_t *file, const image_request *request, error *err) {
+    if (json_is_array(file)) {
+        texsim_texture *texture = create(request->target, err);
+        return finish(texture, texture && load_level(texture, 0, file, request, err) &&
+                                   generate_levels(texture, err));
+    }
+    bool plain = !request->border && (!request->target || request->target == TEXSIM_GL_TEXTURE_2D);
+    texsim_texture *source = load(file, request, plain, err);
+    if (!source)
+        return NULL;
+    const texsim_image *found = texsim_texture_level(source, 0, 0);
+    texsim_image wanted = as_requested(found, request);
+    uint32_t target = texsim_texture_target(source);
+    if (wanted.srgb == found->srgb && wanted.border == found->border &&
+        (!request->target || request->target == target))
+        return source;
+    bool generate = !plain && target == TEXSIM_GL_TEXTURE_2D && level_last(source) == 0;
+    texsim_texture *texture = reinterpret(source, request, generate, err);
+    texsim_texture_release(source);
+    return texture;
+}

@@ -1,0 +1,209 @@
+#include "tb/trace/jsonl.h"
+#include "tb/trace/jsonl_images.h"
+#include "tb/trace/jsonl_quad.h"
+#include "tb/trace/jsonl_record.h"
+
+#include <stdlib.h>
+
+enum { BATCH_QUADS = 256 };
+
+typedef struct reader {
+    const char *path;
+    lines text;
+    trace_checker *checker;
+    trace_quad quads[BATCH_QUADS];
+    size_t quad_count;
+} reader;
+
+static bool read_quad(reader *self, json_t *object, error *err) {
+    trace_quad *quad = &self->quads[self->quad_count++];
+    return jsonl_parse_quad(object, quad, err) && checker_quad(self->checker, quad, err);
+}
+
+static bool read_frame(reader *self, json_t *object, error *err) {
+    enum { SIZE, WIDTH, HEIGHT };
+    static const char *const keys[] = {"size", "width", "height"};
+    jsonl_record record;
+    int32_t size[2] = {0};
+    return record_sort(&record, object, NAMES(keys), 0, err) &&
+           (record.values[WIDTH] ? record_require(&record, HEIGHT, err)
+                                 : record_require(&record, SIZE, err)) &&
+           record_integers(&record, SIZE, 2, 2, 1, TRACE_MAX_FRAME_SIZE, size, err) &&
+           record_integers(&record, WIDTH, 1, 1, 1, TRACE_MAX_FRAME_SIZE, &size[0], err) &&
+           record_integers(&record, HEIGHT, 1, 1, 1, TRACE_MAX_FRAME_SIZE, &size[1], err) &&
+           checker_frame(self->checker, size[0], size[1], err);
+}
+
+static bool read_draw(reader *self, json_t *object, error *err) {
+    static const char *const keys[] = {"name"};
+    jsonl_record record;
+    const char *name = "";
+    trace_sink *sink = self->checker->sink;
+    return record_sort(&record, object, NAMES(keys), 0, err) &&
+           record_string(&record, 0, &name, err) && sink->draw(sink, name, err);
+}
+
+static bool read_id(const jsonl_record *record, int key, uint32_t *id, error *err) {
+    return record_require(record, key, err) &&
+           record_unsigned(record, key, TRACE_MAX_IDS - 1, id, err);
+}
+
+static bool read_sampler(reader *self, json_t *object, error *err) {
+    static const char *const keys[] = {"id"};
+    jsonl_record record;
+    uint32_t id;
+    texsim_sampler sampler = texsim_sampler_default();
+    return record_sort(&record, object, NAMES(keys), TRACE_SAMPLER_PARAMETERS, err) &&
+           read_id(&record, 0, &id, err) &&
+           record_set_parameters(&record, COUNT_OF(keys), NULL, &sampler, err) &&
+           checker_sampler(self->checker, id, &sampler, err);
+}
+
+static bool read_flag(const jsonl_record *record, int key, bool *flag, error *err) {
+    return !record->values[key] || value_bool(record->values[key], flag, err) ||
+           record_fail(record, key, err);
+}
+
+static const char *first_name(const json_t *files) {
+    while (json_is_array(files))
+        files = json_array_get(files, 0);
+    return json_is_string(files) ? json_string_value(files) : "";
+}
+
+static bool read_texture(reader *self, json_t *object, error *err) {
+    enum { ID, IMAGE_FILE, LEVELS, TARGET, SRGB, BORDER, NAME };
+    static const char *const keys[] = {"id", "file", "levels", "target", "srgb", "border", "name"};
+    jsonl_record record;
+    uint32_t id;
+    image_request request = {.trace_path = self->path};
+    if (!record_sort(&record, object, NAMES(keys), TRACE_TEXTURE_PARAMETERS, err) ||
+        !read_id(&record, ID, &id, err) || !read_flag(&record, SRGB, &request.srgb, err) ||
+        !read_flag(&record, BORDER, &request.border, err))
+        return false;
+    request.has_srgb = record.values[SRGB] != NULL;
+    if (record.values[TARGET] &&
+        !value_gl_enum(record.values[TARGET], NAMES(trace_targets), &request.target, err))
+        return record_fail(&record, TARGET, err);
+    const json_t *file = record.values[IMAGE_FILE], *levels = record.values[LEVELS];
+    if (!file == !levels)
+        return fail(err, "a texture has either \"file\" or \"levels\"");
+
+    const char *name = first_name(file ? file : levels);
+    texsim_texture *texture =
+        file ? images_load_file(file, &request, err) : images_load_levels(levels, &request, err);
+    bool ok = (texture || record_fail(&record, file ? IMAGE_FILE : LEVELS, err)) &&
+              record_string(&record, NAME, &name, err) &&
+              record_set_parameters(&record, COUNT_OF(keys), texture, NULL, err) &&
+              checker_texture(self->checker, id, name, texture, err);
+    texsim_texture_release(texture);
+    return ok;
+}
+
+/* A region is a corner of two or three numbers, which its size may follow. */
+static bool place_update(const int32_t region[6], size_t count, trace_update *update, error *err) {
+    if (count == 5)
+        return fail(err, "expected [x, y], [x, y, z], [x, y, width, height] or "
+                         "[x, y, z, width, height, depth]");
+    const uint32_t sizes[3] = {update->image.width, update->image.height, update->image.depth};
+    size_t axes = count > 3 ? count / 2 : count;
+    for (size_t axis = 0; axis < axes; axis++) {
+        update->origin[axis] = region[axis];
+        if (count > 3 && region[axes + axis] != (int32_t)sizes[axis])
+            return fail(err, "its size differs from the file's, %ux%ux%u", sizes[0], sizes[1],
+                        sizes[2]);
+    }
+    return true;
+}
+
+static bool read_update(reader *self, json_t *object, error *err) {
+    enum { TEXTURE, LEVEL, FACE, REGION, IMAGE_FILE };
+    static const char *const keys[] = {"texture", "level", "face", "region", "file"};
+    jsonl_record record;
+    trace_update update = {0};
+    int32_t region[6] = {0};
+    if (!record_sort(&record, object, NAMES(keys), 0, err) ||
+        !read_id(&record, TEXTURE, &update.texture, err) ||
+        !record_unsigned(&record, LEVEL, TEXSIM_MAX_LEVELS - 1, &update.level, err) ||
+        !record_unsigned(&record, FACE, 5, &update.face, err) ||
+        !record_integers(&record, REGION, 2, 6, -1, TEXSIM_MAX_SIZE + 2, region, err) ||
+        !record_require(&record, IMAGE_FILE, err))
+        return false;
+    const texsim_image *level = checker_level(self->checker, &update, err);
+    if (!level)
+        return false;
+    image_request request = {.trace_path = self->path, .has_srgb = true, .srgb = level->srgb};
+    bool ok = (images_load_stack(record.values[IMAGE_FILE], &request, &update.image, err) ||
+               record_fail(&record, IMAGE_FILE, err)) &&
+              (place_update(region, json_array_size(record.values[REGION]), &update, err) ||
+               record_fail(&record, REGION, err)) &&
+              checker_update(self->checker, &update, err);
+    free((void *)update.image.texels);
+    return ok;
+}
+
+typedef struct record_type {
+    const char *name;
+    bool (*read)(reader *self, json_t *object, error *err);
+} record_type;
+
+static const record_type types[] = {
+    {"quad", read_quad},   {"texture", read_texture}, {"sampler", read_sampler},
+    {"frame", read_frame}, {"draw", read_draw},       {"update", read_update},
+};
+
+static const record_type *find_type(json_t *object, error *err) {
+    static const char *const type_key[] = {"type"};
+    const char *key, *name;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        if (names_index(NAMES(type_key), key) < 0)
+            continue;
+        int index =
+            value_string(value, &name, err) ? names_find(NAMES(types), "type", name, err) : -1;
+        return index < 0 ? NULL : &types[index];
+    }
+    error_set(err, "\"type\" is missing%s",
+              json_object_get(object, "rgba") ? ": this is a results file, not a trace" : "");
+    return NULL;
+}
+
+/* The sink's message about a quad names it by number: it need not be on the line last read. */
+static bool flush_quads(reader *self, error *err) {
+    trace_sink *sink = self->checker->sink;
+    size_t count = self->quad_count;
+    self->quad_count = 0;
+    if (count == 0)
+        return true;
+    bool ok = sink->quads(sink, self->quads, count, err) || fail_at(err, "%s", self->path);
+    sink->progress(sink, input_fraction(self->text.stream));
+    return ok;
+}
+
+static bool fail_on_line(const reader *self, error *err) {
+    return fail_at(err, "%s:%zu", self->path, self->text.number);
+}
+
+static bool read_record(reader *self, json_t *object, error *err) {
+    const record_type *type = find_type(object, err);
+    if (!type)
+        return fail_on_line(self, err);
+    if ((type->read != read_quad || self->quad_count == BATCH_QUADS) && !flush_quads(self, err))
+        return false;
+    return type->read(self, object, err) || fail_on_line(self, err);
+}
+
+bool jsonl_read(const char *path, FILE *stream, trace_checker *checker, error *err) {
+    reader self = {.path = path, .text.stream = stream, .checker = checker};
+    bool ok = true, empty = true;
+    json_t *object;
+    while (ok && (ok = jsonl_next(&self.text, &object, err) || fail_on_line(&self, err)) &&
+           object) {
+        ok = read_record(&self, object, err);
+        empty = false;
+        json_decref(object);
+    }
+    free(self.text.buffer);
+    if (ok && empty)
+        return fail(err, "%s: the trace is empty", path);
+    return ok && flush_quads(&self, err);
+}

@@ -1,0 +1,114 @@
+#include "tb/util/json.h"
+
+#include "tb/util/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+bool jsonl_next(lines *text, json_t **record, error *err) {
+    char *line;
+    *record = NULL;
+    if (!lines_next(text, &line, err))
+        return false;
+    if (!line)
+        return true;
+    if (*line != '{')
+        return fail(err, "expected one JSON object a line, such as {\"key\":1}");
+    json_error_t cause;
+    *record = json_loads(line, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &cause);
+    if (*record)
+        return true;
+    bool bare = strcasestr(cause.text, "'nan'") || strcasestr(cause.text, "'inf") ||
+                strcasestr(line, "-inf");
+    return fail(err, "not valid JSON at column %d: %s%s", cause.column, cause.text,
+                bare ? " (write \"nan\", \"inf\" and \"-inf\" in quotes)" : "");
+}
+
+static bool mistyped(const json_t *value, const char *wanted, error *err) {
+    char text[81] = "nothing";
+    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(12));
+    if (json_is_number(value))
+        snprintf(text, sizeof text, "%.12g", json_number_value(value));
+    else if (dumped)
+        snprintf(text, sizeof text, "%s", dumped);
+    free(dumped);
+    return fail(err, "expected %s, found %s", wanted, text);
+}
+
+bool value_number(const json_t *value, double *number, error *err) {
+    if (json_is_string(value))
+        return text_to_double(json_string_value(value), number, err);
+    *number = json_number_value(value);
+    return json_is_number(value) || mistyped(value, "a number", err);
+}
+
+bool value_float(const json_t *value, float *number, error *err) {
+    double wide;
+    bool ok = value_number(value, &wide, err);
+    *number = (float)wide;
+    return ok;
+}
+
+bool value_integer(const json_t *value, int64_t min, int64_t max, int64_t *integer, error *err) {
+    double number;
+    if (value_number(value, &number, err) && number >= (double)min && number <= (double)max &&
+        number == floor(number)) {
+        *integer = (int64_t)number;
+        return true;
+    }
+    char wanted[80];
+    snprintf(wanted, sizeof wanted, "a whole number from %" PRId64 " to %" PRId64, min, max);
+    mistyped(value, wanted, err);
+    return false;
+}
+
+bool value_bool(const json_t *value, bool *flag, error *err) {
+    int64_t number = json_is_true(value);
+    bool ok = json_is_boolean(value) || value_integer(value, 0, 1, &number, err);
+    *flag = number;
+    return ok || mistyped(value, "true or false (or 1 or 0)", err);
+}
+
+bool value_string(const json_t *value, const char **text, error *err) {
+    *text = json_string_value(value);
+    return *text || mistyped(value, "a string", err);
+}
+
+bool value_list(const json_t *value, size_t min, size_t max, size_t *count, error *err) {
+    *count = json_is_array(value) ? json_array_size(value) : 1;
+    if (*count >= min && *count <= max)
+        return true;
+    char wanted[80];
+    if (min == max)
+        snprintf(wanted, sizeof wanted, "a list of %zu values", min);
+    else
+        snprintf(wanted, sizeof wanted, "a list of %zu to %zu values", min, max);
+    return mistyped(value, wanted, err);
+}
+
+const json_t *value_item(const json_t *list, size_t index) {
+    return json_is_array(list) ? json_array_get(list, index) : list;
+}
+
+bool value_floats(const json_t *value, size_t min, size_t max, float *numbers, size_t step,
+                  error *err) {
+    size_t count;
+    bool ok = value_list(value, min, max, &count, err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = value_float(value_item(value, i), &numbers[i * step], err);
+    return ok;
+}
+
+json_t *value_from_text(const char *text) {
+    json_t *value = json_string(text);
+    char *ascii = value ? NULL : strdup(text);
+    if (!ascii)
+        return value;
+    for (char *c = ascii; *c; c++)
+        if ((unsigned char)*c > 127)
+            *c = '?';
+    value = json_string(ascii);
+    free(ascii);
+    return value;
+}
