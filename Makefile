@@ -1,14 +1,23 @@
 # make          build/texsim and build/libtexsim.a
-# make test     the Check suites and co-simulation; `make run-NAME` runs tests/NAME_test.c alone
+# make demo     installs the packages that it lacks, and co-simulates the built-in interior
+# make test     installs the packages that it lacks, and runs the suites and co-simulation
+# make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
+# make lint     clang-format, clang-tidy, Verilator's lint and ShellCheck
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wno-format-truncation -Wno-psabi $(if $(WERROR),-Werror)
 LIBRARIES := assimp libpng jansson libzstd zlib inih stb
 TEST_LIBRARIES := check egl opengl
+
+# Debian 12's names.
+PACKAGES := build-essential pkg-config verilator libassimp-dev libcglm-dev libinih-dev \
+            libjansson-dev libpng-dev libstb-dev libzstd-dev zlib1g-dev
+TEST_PACKAGES := check libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopengl-dev \
+                 assimp-testmodels
 
 # Contraction is off so that results do not depend on the processor.
 COMMON_FLAGS := -std=c11 -ffp-contract=off -Imodel/include -I.
@@ -21,7 +30,7 @@ sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # The engines are compiled once for each instruction set, and chosen at load time.
-ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -march=x86-64-v3
 ISA_FLAGS_avx512 := -march=x86-64-v4
 VECTOR_SOURCES := $(wildcard model/engine/*_isa.c)
@@ -35,7 +44,7 @@ SUPPORT_OBJECTS := $(call objects,$(filter-out %_test.c %_main.c %_fuzz.c,$(call
 TEST_RUNS := $(TEST_SOURCES:tests/%_test.c=run-%)
 TB_ARCHIVES := $(BUILD)/libtb.a $(BUILD)/libtexsim.a
 
-.PHONY: all test clean $(TEST_RUNS)
+.PHONY: all demo test suites test-programs packages test-packages clean $(TEST_RUNS)
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -74,7 +83,46 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libtests.a $(TB_ARCHIVES)
 $(TEST_RUNS): run-%: $(BUILD)/tests/%_test
 	@TEXSIM=$(BUILD)/texsim $<
 
-test: $(TEST_RUNS)
+$(filter run-cli/%,$(TEST_RUNS)): $(BUILD)/texsim
+
+test-programs: all $(TEST_SOURCES:%.c=$(BUILD)/%)
+suites: $(TEST_RUNS)
+
+packages:
+	@.ci/install-packages $(PACKAGES)
+test-packages:
+	@.ci/install-packages $(PACKAGES) $(TEST_PACKAGES)
+
+# These two build in a second make, which asks the compiler and pkg-config only once they are
+# there. Nothing may build beside it.
+ifneq ($(filter demo test,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+test: test-packages
+	@$(MAKE) --keep-going --output-sync=target suites
+
+demo: packages
+	@$(MAKE) all
+	@mkdir -p $(BUILD)/demo
+	$(BUILD)/texsim cosim builtin:interior --size 640x360 --aniso 16 \
+	    --image $(BUILD)/demo/interior.png --stats $(BUILD)/demo/interior.json
+	@echo "The frame is $(BUILD)/demo/interior.png, and the statistics are $(BUILD)/demo/interior.json"
+
+TIDY_RUNS := $(addprefix tidy-,$(call sources,model tb tests))
+LINT_RUNS := lint-format lint-rtl lint-shell $(TIDY_RUNS)
+.PHONY: lint $(LINT_RUNS)
+
+lint: $(LINT_RUNS)
+lint-format:
+	@clang-format --dry-run --Werror $(shell find model tb tests -name '*.[ch]' -o -name '*.cpp')
+lint-rtl:
+	verilator --lint-only -Wall --top-module tex_unit -F rtl/tex_unit.f
+lint-shell:
+	shellcheck $(wildcard .ci/*)
+$(TIDY_RUNS): tidy-%:
+	@echo "TIDY  $*" && clang-tidy --quiet $* -- $(COMMON_FLAGS) -DTEX_ISA=baseline \
+	    -fno-caret-diagnostics $(if $(filter model/%,$*),,$(TB_FLAGS))
 
 clean:
 	rm -rf $(BUILD)
