@@ -112,11 +112,12 @@ TEX_INLINE vec tex_to_channel(vec floats, texsim_number number, bool is_16_bit) 
         return floats;
     vec negative = floats >> 31;
     vec held = vec_min(floats & FLOAT_MAGNITUDE, vec_all(FLOAT_ONE));
-    /* round(x * (2^bits - 1)) is x * 2^bits - x, here with 6 guard bits. */
+    /* round(x * (2^bits - 1)) is x * 2^bits - x, here with 6 guard bits. Ties go down, since
+     * the subtracted term is itself rounded down. */
     vec shift = tex_exponent(held) - FLOAT_MANTISSA_BIAS + 6;
     vec mantissa = tex_mantissa(held);
     vec code =
-        (tex_scale(mantissa, shift + (is_16_bit ? 16 : 24)) - tex_scale(mantissa, shift) + 32) >> 6;
+        (tex_scale(mantissa, shift + (is_16_bit ? 16 : 24)) - tex_scale(mantissa, shift) + 31) >> 6;
     if (is_16_bit)
         code = code << 8 | code >> 8;
     return number == TEXSIM_SNORM ? tex_unorm_to_snorm(code, negative) : code & ~negative;

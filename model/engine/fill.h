@@ -1,0 +1,81 @@
+/* The fetch and fill stages: misses become bus reads, and their beats cache lines, all in order.
+ * A tile smaller than a beat shares it with its neighbours, so such beats are kept raw. */
+#ifndef MODEL_ENGINE_FILL_H
+#define MODEL_ENGINE_FILL_H
+
+#include "model/engine/unit_state.h"
+
+TEX_INLINE int32_t tex_read_bytes_log2(const tex_miss *miss) {
+    return min_i32(texsim_formats[miss->format].tile_bytes_log2, 6);
+}
+
+TEX_INLINE void tex_find_raw_beat(texsim_unit *unit, tex_miss *fill) {
+    uint64_t tag = fill->address >> unit->bus_bits << 1 | 1;
+    for (uint32_t entry = 0; entry < unit->config.raw_beats; entry++)
+        if (unit->raw_tags[entry] == tag) {
+            fill->raw_entry = entry;
+            fill->raw_hit = true;
+            return;
+        }
+    fill->raw_entry = unit->r.next_raw_entry;
+    unit->raw_tags[fill->raw_entry] = tag;
+    unit->r.next_raw_entry = (fill->raw_entry + 1) % unit->config.raw_beats;
+}
+
+TEX_INLINE void tex_fetch(texsim_unit *unit) {
+    uint64_t ready_at = unit->r.now + TEX_FIFO_LATENCY;
+    tex_miss *fill = &unit->fills[queue_push(&unit->fill_queue, ready_at)];
+    *fill = unit->misses[queue_head(&unit->miss_queue)];
+    queue_pop(&unit->miss_queue);
+
+    int32_t beats_log2 = tex_read_bytes_log2(fill) - unit->bus_bits;
+    if (beats_log2 < 0)
+        tex_find_raw_beat(unit, fill);
+    if (!fill->raw_hit)
+        unit->reads[queue_push(&unit->read_queue, ready_at)] = (tex_read){
+            fill->address & -(uint64_t)unit->config.bus_bytes, (1 << max_i32(beats_log2, 0)) - 1};
+}
+
+/* The oldest fill, once its victim's last reader has left; otherwise NULL. */
+TEX_INLINE const tex_miss *tex_released_fill(const texsim_unit *unit) {
+    const tex_miss *fill = &unit->fills[queue_head(&unit->fill_queue)];
+    bool released = (int32_t)(unit->pass_queue.popped - fill->release) >= 0;
+    return queue_shows(&unit->fill_queue, unit->r.now) && released ? fill : NULL;
+}
+
+/* The line is written at once, but no pass reads it until `fills_done` has caught up. */
+TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const uint8_t *bytes,
+                               bool error) {
+    texsim_decode_line(fill->format, bytes, fill->half, &unit->data[16 * fill->line]);
+    unit->line_errors[fill->line] = error;
+    unit->r.saw_error |= error;
+    unit->r.filling |= 1U << (TEX_BEAT_TO_LINE - 1);
+    queue_pop(&unit->fill_queue);
+}
+
+TEX_INLINE void tex_fill(texsim_unit *unit, const tex_miss *fill, const texsim_inputs *inputs) {
+    uint32_t bus_bytes = unit->config.bus_bytes;
+    if (!fill->raw_hit && !inputs->r_data)
+        return;
+    unit->outputs.counters[fill->raw_hit ? TEXSIM_COUNT_RAW_HITS : TEXSIM_COUNT_BEATS]++;
+
+    if (tex_read_bytes_log2(fill) < unit->bus_bits) {
+        tex_raw_beat *beat = &unit->raw_beats[fill->raw_entry];
+        if (!fill->raw_hit) {
+            memcpy(beat->bytes, inputs->r_data, bus_bytes);
+            beat->error = inputs->r_error;
+        }
+        tex_write_line(unit, fill, beat->bytes + (fill->address & (bus_bytes - 1)), beat->error);
+        return;
+    }
+    memcpy(unit->burst + unit->r.beat_bytes, inputs->r_data, bus_bytes);
+    unit->r.beat_bytes = (unit->r.beat_bytes + bus_bytes) % TEXSIM_LINE_BYTES;
+    unit->burst_error |= inputs->r_error;
+    if (inputs->r_last) {
+        tex_write_line(unit, fill, unit->burst, unit->burst_error);
+        unit->r.beat_bytes = 0;
+        unit->burst_error = false;
+    }
+}
+
+#endif

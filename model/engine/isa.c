@@ -1,0 +1,53 @@
+#include "model/engine/isa.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const tex_isa isas[] = {
+    {"baseline", tex_sample_baseline, tex_tick_baseline},
+#ifdef __x86_64__
+    {"avx2", tex_sample_avx2, tex_tick_avx2},
+    {"avx512", tex_sample_avx512, tex_tick_avx512},
+#endif
+};
+
+static size_t best_supported(void) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
+        !__builtin_cpu_supports("fma"))
+        return 0;
+    bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
+                  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    return avx512 ? 2 : 1;
+#else
+    return 0;
+#endif
+}
+
+static const tex_isa *choose(void) {
+    size_t best = best_supported();
+    const char *wanted = getenv("TEXSIM_ISA");
+    for (size_t i = 0; wanted && i < best; i++)
+        if (strcmp(wanted, isas[i].name) == 0)
+            return &isas[i];
+    return &isas[best];
+}
+
+const tex_isa *tex_chosen_isa(void) {
+    static _Atomic(const tex_isa *) chosen; /* threads that race store the same value */
+    if (!chosen)
+        chosen = choose();
+    return chosen;
+}
+
+const char *texsim_isa(void) {
+    return tex_chosen_isa()->name;
+}
+
+void texsim_sample(const texsim_texture_descriptor *texture, const uint32_t *lines,
+                   const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
+                   size_t stride, size_t count, texsim_response *responses) {
+    if (count)
+        tex_chosen_isa()->sample(texture, lines, sampler, quads, stride, count, responses);
+}

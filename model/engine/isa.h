@@ -1,0 +1,32 @@
+/* Each *_isa.c is compiled once for each instruction set, with TEX_ISA naming it. */
+#ifndef MODEL_ENGINE_ISA_H
+#define MODEL_ENGINE_ISA_H
+
+#include "texsim/functional.h"
+#include "texsim/unit.h"
+
+#ifndef TEX_ISA
+#define TEX_ISA baseline
+#endif
+
+#define TEX_JOIN(name, isa) name##_##isa
+#define TEX_FOR_ISA(name, isa) TEX_JOIN(name, isa)
+#define TEX_VARIANT(name) TEX_FOR_ISA(name, TEX_ISA)
+
+typedef void tex_sample_function(const texsim_texture_descriptor *texture, const uint32_t *lines,
+                                 const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
+                                 size_t stride, size_t count, texsim_response *responses);
+typedef void tex_tick_function(texsim_unit *unit, const texsim_inputs *inputs);
+
+tex_sample_function tex_sample_baseline, tex_sample_avx2, tex_sample_avx512;
+tex_tick_function tex_tick_baseline, tex_tick_avx2, tex_tick_avx512;
+
+typedef struct tex_isa {
+    const char *name;
+    tex_sample_function *sample;
+    tex_tick_function *tick;
+} tex_isa;
+
+const tex_isa *tex_chosen_isa(void);
+
+#endif

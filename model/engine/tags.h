@@ -1,0 +1,140 @@
+/* The split and tags stages: a probe becomes passes, and each pass claims its cache lines.
+ * A line is valid from the moment that it is claimed, long before its texels arrive. */
+#ifndef MODEL_ENGINE_TAGS_H
+#define MODEL_ENGINE_TAGS_H
+
+#include "model/engine/unit_state.h"
+
+/* Neighbouring tiles go to different banks. Sets form a lattice that is even along rows, columns
+ * and compact patches, and that each texture, level, slice and half enters at another place. */
+TEX_INLINE vec tex_places_of(const texsim_unit *unit, const tex_state *state,
+                             const tex_probe *probe, const tex_taps *taps) {
+    uint32_t salt = (uint32_t)(state->texture.base >> 7 ^ state->texture.base >> 23);
+    salt ^= salt >> 8;
+    salt = (salt ^ salt >> 4) & 0xffff;
+    vec x = taps->x >> 2, y = taps->y >> 2;
+    vec bank =
+        ((x & 1) | (y & 1) << 1 | (x & 2) << 1 | (y & 2) << 2) ^ (int32_t)(salt ^ probe->level);
+    int32_t sets = 1 << unit->set_bits, row_step = (1 << unit->set_bits / 2) | 1;
+    vec set = (x >> (unit->bank_bits + 1) / 2) + (y >> unit->bank_bits / 2) * row_step +
+              taps->slice * 7 + ((int32_t)(salt >> 2) + probe->level * 11 + probe->half * sets / 2);
+    return (set & (sets - 1)) << unit->bank_bits | (bank & (int32_t)(unit->config.banks - 1));
+}
+
+/* A slot reads one texel of each (x, y) parity a pass. Of taps that clash, the lowest goes. */
+TEX_INLINE uint32_t tex_clashing_taps(vec word, uint32_t taps) {
+    vec parity = word & 5;
+    return (vec_equal_bits(parity, vec_groups(parity, 0, 0, 1, 2)) & taps << 4) |
+           (vec_equal_bits(parity, vec_groups(parity, 0, 0, 0, 1)) & taps << 8) |
+           (vec_equal_bits(parity, vec_groups(parity, 0, 0, 0, 0)) & taps << 12);
+}
+
+TEX_INLINE uint32_t tex_choose_victim(const texsim_unit *unit, const tex_way *set) {
+    uint32_t ways = unit->config.ways, victim = 0;
+    bool by_priority = unit->config.policy == TEXSIM_POLICY_PRIORITY;
+    uint64_t lowest = UINT64_MAX;
+    for (uint32_t way = 0; way < ways; way++) {
+        uint64_t worth = set[way].used_at | (uint64_t)(by_priority ? set[way].priority : 0) << 60;
+        worth = set[way].tag ? worth : 0;
+        victim = worth < lowest ? way : victim;
+        lowest = worth < lowest ? worth : lowest;
+    }
+    if (unit->config.policy == TEXSIM_POLICY_RANDOM && lowest)
+        return (unit->r.random & 255) * ways >> 8;
+    return victim;
+}
+
+/* The fill must wait for the victim's last reader, if that pass can still be in the FIFO. */
+TEX_INLINE uint32_t tex_release_of(const texsim_unit *unit, const tex_way *victim) {
+    uint32_t pass = unit->pass_queue.pushed;
+    uint16_t between = (uint16_t)(pass - victim->reader - 1);
+    return pass - (uint32_t)min_i32(between, (int32_t)unit->config.fifo_depth);
+}
+
+/* Returns the line that holds the tap's tile, or will. On a miss, fills in `miss`. */
+TEX_INLINE uint32_t tex_look_up(texsim_unit *unit, const tex_addressed_probe *probe, int tap,
+                                tex_miss *miss, bool *missed) {
+    const texsim_texture_descriptor *texture = &probe->state->texture;
+    uint32_t half = probe->footprint.half;
+    unsigned tile_bytes_log2 = texsim_formats[texture->format].tile_bytes_log2;
+    uint64_t address = texture->base + ((uint64_t)probe->tile[tap] << tile_bytes_log2) +
+                       (tile_bytes_log2 == 7 ? half * TEXSIM_LINE_BYTES : 0);
+    address &= (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - 1;
+    uint64_t tag = address << 8 | texture->format << 2 | half << 1 | 1;
+
+    uint32_t ways = unit->config.ways, first = probe->place[tap] * ways, way = ways;
+    tex_way *set = &unit->ways[first];
+    for (uint32_t i = 0; i < ways; i++)
+        way = set[i].tag == tag ? i : way;
+    *missed = way == ways;
+    if (*missed) {
+        way = tex_choose_victim(unit, set);
+        set[way].tag = tag;
+        *miss = (tex_miss){.address = address,
+                           .line = first + way,
+                           .release = tex_release_of(unit, &set[way]),
+                           .format = texture->format,
+                           .half = half};
+    }
+    if (*missed || unit->config.policy != TEXSIM_POLICY_FIFO)
+        set[way].used_at = unit->r.now;
+    set[way].reader = (uint16_t)unit->pass_queue.pushed;
+    set[way].priority = texture->priority;
+    return first + way;
+}
+
+/* Each bank takes the line of its lowest waiting tap, or keeps a line that is not finished. */
+TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
+    tex_registers *r = &unit->r;
+    const tex_addressed_probe *probe = &unit->probes[queue_head(&unit->probe_queue)];
+    uint32_t pending = r->pending_taps ? r->pending_taps : probe->footprint.texel_taps;
+    vec bank = probe->place & (int32_t)(unit->config.banks - 1), index = {0};
+    tex_miss misses[TEX_MAX_BANKS];
+    uint32_t chosen = 0, missed_banks = 0, lookups = 0;
+    for (uint32_t open = pending; open;) {
+        uint32_t held = open & r->held_taps;
+        int tap = __builtin_ctz(held ? held : open);
+        uint32_t its_bank = probe->place[tap] & (unit->config.banks - 1);
+        uint32_t sharing = vec_equal_bits(probe->tile, vec_all(probe->tile[tap])) & pending;
+        open &= ~vec_equal_bits(bank, vec_all((int32_t)its_bank));
+        chosen |= sharing;
+        lookups += !held;
+        bool missed;
+        uint32_t line = tex_look_up(unit, probe, tap, &misses[its_bank], &missed);
+        missed_banks |= (uint32_t)missed << its_bank;
+        index |= vec_from_bits(sharing) & (int32_t)line * 16;
+    }
+    uint32_t served = chosen & ~tex_clashing_taps(probe->word, chosen);
+    r->pending_taps = pending & ~served;
+    r->held_taps = chosen & ~served;
+
+    uint64_t ready_at = r->now + TEX_PROBE_TO_PASS;
+    tex_pass *pass = &unit->passes[queue_push(&unit->pass_queue, ready_at)];
+    pass->index = index | probe->word;
+    pass->taps = served;
+    pass->lookups = lookups;
+    pass->misses = __builtin_popcount(missed_banks);
+    for (; missed_banks; missed_banks &= missed_banks - 1)
+        unit->misses[queue_push(&unit->miss_queue, ready_at)] = misses[__builtin_ctz(missed_banks)];
+    pass->fills_needed = unit->miss_queue.pushed;
+    pass->ends_probe = !r->pending_taps;
+    if (pass->ends_probe) {
+        pass->footprint = probe->footprint;
+        queue_pop(&unit->probe_queue);
+    }
+
+    r->tags_idle_at = r->now + TEX_TAGS_LATENCY;
+    r->random ^= r->random << 7;
+    r->random ^= r->random >> 9;
+    r->random ^= r->random << 8;
+}
+
+/* The RTL clears one set a cycle. Readers stay, as their passes may still be in the FIFO. */
+static inline void tex_invalidate(texsim_unit *unit) {
+    for (uint32_t line = 0; line < tex_line_count(unit); line++)
+        unit->ways[line].tag = 0;
+    memset(unit->raw_tags, 0, unit->config.raw_beats * sizeof *unit->raw_tags);
+    unit->r.sweep_ends_at = unit->r.now + 1 + (1U << unit->set_bits);
+}
+
+#endif

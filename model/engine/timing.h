@@ -1,0 +1,35 @@
+/* Register stages of each stretch, and the depths of the fixed FIFOs, as in rtl/tex_pkg.sv.
+ * Retiming a stretch of the RTL changes one number here. */
+#ifndef MODEL_ENGINE_TIMING_H
+#define MODEL_ENGINE_TIMING_H
+
+enum {
+    TEX_COORDS_LATENCY = 10,
+    TEX_LOD_LATENCY = 19,
+    TEX_SEQUENCER_LATENCY = 2,
+    TEX_ADDRESS_LATENCY = 5,
+    TEX_TAGS_LATENCY = 3,
+    TEX_DECODE_LATENCY = 4,
+    TEX_READ_LATENCY = 2,
+    TEX_EXPAND_LATENCY = 2,
+    TEX_FILTER_LATENCY = 6,
+    TEX_RESOLVE_LATENCY = 4,
+
+    TEX_QUAD_DEPTH = 32,
+    TEX_PROBE_DEPTH = 16,
+    TEX_READ_DEPTH = 4,
+    TEX_RESPONSE_DEPTH = 32,
+
+    /* From the cycle in which something is pushed to the first in which it is at the head. */
+    TEX_FIFO_LATENCY = 2,
+
+    /* From the cycle in which a stretch starts to the first in which the next can. */
+    TEX_REQUEST_TO_PLAN = TEX_COORDS_LATENCY + TEX_LOD_LATENCY + TEX_FIFO_LATENCY,
+    TEX_PLAN_TO_PROBE = TEX_SEQUENCER_LATENCY + TEX_ADDRESS_LATENCY + TEX_FIFO_LATENCY,
+    TEX_PROBE_TO_PASS = TEX_TAGS_LATENCY + TEX_FIFO_LATENCY,
+    TEX_BEAT_TO_LINE = 1 + TEX_DECODE_LATENCY + 1, /* with the beat's register and the RAM write */
+    TEX_PASS_TO_RESPONSE = TEX_READ_LATENCY + TEX_EXPAND_LATENCY + TEX_FILTER_LATENCY +
+                           TEX_RESOLVE_LATENCY + TEX_FIFO_LATENCY,
+};
+
+#endif

@@ -1,0 +1,124 @@
+/* The cycle model's state. Each queue is named after what waits in it. */
+#ifndef MODEL_ENGINE_UNIT_STATE_H
+#define MODEL_ENGINE_UNIT_STATE_H
+
+#include "model/datapath/resolve.h"
+#include "model/engine/isa.h"
+#include "model/engine/queue.h"
+#include "model/engine/timing.h"
+
+enum { TEX_MAX_BANKS = 16 };
+
+/* From the request to the sequencer. */
+typedef struct tex_planned_quad {
+    tex_coords coords;
+    tex_plan plan;
+    const tex_state *state;
+    int8_t offset[3];
+} tex_planned_quad;
+
+/* From the request to the filter, round the cache. */
+typedef struct tex_quad_info {
+    const tex_state *state;
+    float ref[4];
+    int16_t lod;
+    uint16_t tag;
+    uint8_t mask;
+} tex_quad_info;
+
+typedef struct tex_addressed_probe {
+    vec tile; /* counted from the texture's base */
+    vec word;
+    vec place; /* set x banks + bank */
+    tex_footprint footprint;
+    const tex_state *state;
+} tex_addressed_probe;
+
+typedef struct tex_pass {
+    vec index;               /* of each tap's word in the data RAM */
+    tex_footprint footprint; /* set on the probe's last pass */
+    uint32_t fills_needed;
+    uint16_t taps;
+    uint8_t lookups, misses;
+    bool ends_probe;
+} tex_pass;
+
+typedef struct tex_miss {
+    uint64_t address;
+    uint32_t line;
+    uint32_t release; /* the line may be written once this many passes have been read */
+    uint8_t format, half;
+    uint8_t raw_entry; /* set by fetch, where the tile is smaller than a beat */
+    bool raw_hit;
+} tex_miss;
+
+typedef struct tex_read {
+    uint64_t address;
+    uint8_t length;
+} tex_read;
+
+typedef struct tex_way {
+    uint64_t tag;     /* 0 where not valid */
+    uint64_t used_at; /* orders the ways of a set, as the RTL's ranks do */
+    uint16_t reader;  /* the last pass to read it */
+    uint8_t priority;
+} tex_way;
+
+typedef struct tex_raw_beat {
+    uint8_t bytes[TEXSIM_MAX_BUS_BYTES];
+    bool error;
+} tex_raw_beat;
+
+/* All that reset clears. */
+typedef struct tex_registers {
+    tex_sum total;
+    vec words; /* gathered over a probe's passes */
+    tex_cursor cursor;
+    uint64_t now;
+    uint64_t sweep_ends_at, tags_idle_at;
+    uint32_t states_made, quads_taken, quads_filtered;
+    uint32_t fills_done;
+    uint32_t filling; /* a bit for each line in the decoder; bit 0 is written this cycle */
+    uint32_t beat_bytes;
+    uint32_t next_raw_entry;
+    uint16_t pending_taps, held_taps; /* of a probe that is between passes */
+    uint16_t random;
+    uint8_t probes;
+    bool sequencing, error, saw_error;
+} tex_registers;
+
+struct texsim_unit {
+    tex_registers r;
+    texsim_outputs outputs;
+    texsim_config config;
+    tex_tick_function *tick;
+    int32_t bank_bits, set_bits, bus_bits;
+
+    tex_queue quad_queue, probe_queue, pass_queue, miss_queue, read_queue, fill_queue,
+        response_queue;
+    tex_planned_quad *quads;
+    tex_addressed_probe *probes;
+    tex_pass *passes;
+    tex_miss *misses, *fills;
+    tex_read *reads;
+    texsim_response *responses;
+
+    /* Rings that hold every quad in flight, so they never fill. Like requests share a state. */
+    tex_quad_info *infos;
+    tex_state *states;
+    uint32_t info_mask;
+
+    tex_way *ways;      /* [set][bank][way], which numbers the lines too */
+    uint32_t *data;     /* sixteen words a line */
+    bool *line_errors;  /* the line's read failed */
+    uint64_t *raw_tags; /* 0 where not valid */
+    tex_raw_beat *raw_beats;
+    uint8_t burst[TEXSIM_MAX_BUS_BYTES];
+    bool burst_error;
+};
+
+TEX_INLINE uint32_t tex_line_count(const texsim_unit *unit) {
+    return unit->config.cache_bytes / TEXSIM_LINE_BYTES;
+}
+
+#endif
