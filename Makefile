@@ -21,7 +21,7 @@ TEST_PACKAGES := check libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopen
 
 # Contraction is off so that results do not depend on the processor.
 COMMON_FLAGS := -std=c11 -ffp-contract=off -Imodel/include -I.
-TB_FLAGS = -D_GNU_SOURCE -fopenmp \
+TB_FLAGS = -D_GNU_SOURCE -fopenmp -DRTL_BUNDLE='"$(RTL_BUNDLE)"' \
            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 TB_LIBS = -fopenmp $(shell pkg-config --libs $(LIBRARIES)) -ldl -lm
 TEST_LIBS = $(shell pkg-config --libs $(TEST_LIBRARIES))
@@ -64,6 +64,13 @@ $(foreach isa,$(ISAS),$(eval $(call vector_rule,$(isa))))
 
 $(BUILD)/obj/%.o: %.c
 	$(COMPILE) $(TB_FLAGS)
+
+# The program carries the RTL as one file, and compiles it on first use of each configuration.
+RTL_SOURCES := $(addprefix rtl/,$(shell cat rtl/tex_unit.f))
+RTL_BUNDLE := $(BUILD)/tex_unit.sv
+$(RTL_BUNDLE): rtl/tex_unit.f $(RTL_SOURCES)
+	@mkdir -p $(@D) && awk 'FNR == 1 {print "`line 1 \"" FILENAME "\" 0"} 1' $(RTL_SOURCES) > $@
+$(BUILD)/obj/tb/bench/rtl_build.o: $(RTL_BUNDLE) tb/bench/rtl_shim.cpp tb/bench/rtl_pins.h
 
 $(BUILD)/libtexsim.a: $(MODEL_OBJECTS)
 $(BUILD)/libtb.a: $(TB_OBJECTS)

@@ -2,6 +2,7 @@
 #ifndef TB_BENCH_BENCH_H
 #define TB_BENCH_BENCH_H
 
+#include "tb/bench/memory.h"
 #include "tb/trace/sink.h"
 #include "texsim/unit.h"
 
@@ -11,12 +12,6 @@ typedef enum bench_engine {
     ENGINE_RTL,
     ENGINE_COSIM, /* cycle and rtl in lockstep */
 } bench_engine;
-
-typedef struct memory_config {
-    uint32_t latency;       /* cycles from a read's handshake to its first beat; at least 1 */
-    uint32_t jitter;        /* up to this many more, at random */
-    uint32_t beat_interval; /* cycles from one beat to the next; at least 1 */
-} memory_config;
 
 typedef struct bench_config {
     texsim_config unit;

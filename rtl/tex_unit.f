@@ -1,0 +1,15 @@
+tex_pkg.sv
+decode/tex_decode_pkg.sv
+decode/tex_bptc_pkg.sv
+decode/tex_decode_spread.sv
+decode/tex_decode_bc1.sv
+decode/tex_decode_bc4.sv
+decode/tex_decode_planar.sv
+decode/tex_decode_etc.sv
+decode/tex_decode_eac.sv
+decode/tex_decode_bc6h.sv
+decode/tex_decode_bc7.sv
+decode/tex_decode_weights.sv
+decode/tex_decode_bptc.sv
+decode/tex_decode_select.sv
+decode/tex_decode.sv

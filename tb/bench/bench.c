@@ -1,0 +1,335 @@
+#include "tb/bench/bench.h"
+
+#include "tb/bench/bindings.h"
+#include "tb/bench/driver.h"
+#include "tb/bench/window.h"
+#include "texsim/functional.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Results are reported in batches of about this many, which stay in the processor's cache. */
+enum { REPORT_BATCH = 1024 };
+
+struct bench {
+    trace_sink sink;
+    bench_options options;
+    bench_stats stats;
+    memory memory;
+    bindings bindings;
+    stress stress;
+    driver driver; /* without a device on the functional engine */
+
+    texsim_request request; /* holds the descriptors of `texture_id` and `sampler_id` */
+    uint32_t texture_id, sampler_id;
+    const uint32_t *lines; /* the functional engine's view of that texture */
+    uint64_t quads_taken;
+    window window;
+};
+
+bench_config bench_config_default(void) {
+    return (bench_config){.unit = texsim_config_default(),
+                          .memory = {.latency = 100, .jitter = 0, .beat_interval = 1},
+                          .layout = TEXSIM_LAYOUT_MORTON};
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void on_response(void *context, const texsim_response *response, uint64_t cycle) {
+    bench *self = context;
+    size_t place = window_first_waiting(&self->window);
+    self->window.responses[place] = *response;
+    self->window.done[place] = cycle;
+    self->window.answered++;
+
+    uint64_t latency = cycle - self->window.issued[place];
+    self->stats.latency_sum += latency;
+    if (latency > self->stats.latency_max)
+        self->stats.latency_max = latency;
+    if (latency < self->stats.latency_min || !self->stats.latency_min)
+        self->stats.latency_min = latency;
+}
+
+static bool report(bench *self, error *err) {
+    if (self->memory.strayed)
+        return fail(err, "the unit read address 0x%" PRIx64 ", which is outside every texture",
+                    self->memory.stray_address);
+    bench_results results = window_answered(&self->window, self->driver.device);
+    if (results.count == 0)
+        return true;
+    if (self->options.on_results && !self->options.on_results(self->options.context, &results, err))
+        return false;
+    window_drop_answered(&self->window);
+    bindings_free_replaced(&self->bindings, self->driver.answered);
+    return true;
+}
+
+static bool drain(bench *self, bool then_invalidate, error *err) {
+    if (!self->driver.device)
+        return true;
+    double start = seconds_now();
+    bool done = driver_drain(&self->driver, err) &&
+                (!then_invalidate || driver_invalidate(&self->driver, err));
+    self->stats.simulate_seconds += seconds_now() - start;
+    return done;
+}
+
+static bool bind(bench *self, const trace_quad *quad, error *err) {
+    bound_texture *bound = bindings_texture(&self->bindings, quad->texture, err);
+    const char *incomplete = NULL;
+    if (!bound ||
+        !bindings_describe(&self->bindings, bound, quad->sampler, &self->request, &incomplete, err))
+        return false;
+    if (incomplete && !bound->was_incomplete && self->options.on_incomplete)
+        self->options.on_incomplete(self->options.context, quad->texture, bound->name, incomplete);
+    bound->was_incomplete |= incomplete != NULL;
+    if (!self->driver.device && !incomplete) {
+        self->lines = texsim_texture_lines(bound->texture);
+        if (!self->lines)
+            return fail(err, "texture %s does not fit in memory", bound->name);
+    }
+    self->texture_id = quad->texture;
+    self->sampler_id = quad->sampler;
+    return true;
+}
+
+static bool check(const bench *self, const texsim_quad *quad, error *err) {
+    const texsim_request *request = &self->request;
+    const char *impossible = texsim_request_check(&request->texture, quad);
+    if (impossible)
+        return fail(err, "%s", impossible);
+    uint32_t lacking = texsim_request_features(&request->texture, &request->sampler, quad) &
+                       ~self->options.config.unit.features;
+    return !lacking || fail(err, "it needs features.%s, which this configuration leaves out",
+                            texsim_feature_names[__builtin_ctz(lacking)]);
+}
+
+/* Whether both can be bound and checked as one. */
+static bool alike(const trace_quad *first, const trace_quad *next) {
+    const texsim_quad *a = &first->quad, *b = &next->quad;
+    return first->texture == next->texture && first->sampler == next->sampler && b->mask <= 15 &&
+           memcmp(a->offset, b->offset, sizeof a->offset) == 0 && a->op == b->op &&
+           a->lod_source == b->lod_source && a->component == b->component &&
+           a->compare == b->compare;
+}
+
+static void sample(bench *self, const trace_quad *quads, size_t count) {
+    window *open = &self->window;
+    texsim_response *responses = &open->responses[open->count];
+    texsim_sample(&self->request.texture, self->lines, &self->request.sampler, &quads->quad,
+                  sizeof *quads, count, responses);
+    for (size_t i = 0; i < count; i++)
+        self->stats.counters[TEXSIM_COUNT_PROBES] += responses[i].probes;
+    self->stats.counters[TEXSIM_COUNT_QUADS] += count;
+    open->count += count;
+    open->answered = open->count;
+}
+
+static bool send(bench *self, const trace_quad *quads, size_t count, error *err) {
+    window *open = &self->window;
+    for (size_t i = 0; i < count; i++) {
+        self->request.quad = quads[i].quad;
+        if (!driver_send(&self->driver, &self->request, err))
+            return false;
+        open->issued[open->count++] = self->driver.now - 1;
+    }
+    return true;
+}
+
+/* Runs quads that are alike, and that the window already holds beyond its count. */
+static bool run_alike(bench *self, const trace_quad *quads, size_t count, error *err) {
+    window *open = &self->window;
+    if (quads->texture == TRACE_NO_TEXTURE) {
+        open->count += count;
+        return true;
+    }
+    if (quads->texture != self->texture_id || quads->sampler != self->sampler_id) {
+        /* A texture's first use tiles it, which is loading and not simulation. */
+        bool first_use = quads->texture < self->bindings.texture_count &&
+                         !self->bindings.textures[quads->texture].base;
+        double start = first_use ? seconds_now() : 0;
+        if (!bind(self, quads, err))
+            return fail_at(err, "quad %" PRIu64, self->quads_taken);
+        if (first_use)
+            self->stats.simulate_seconds -= seconds_now() - start;
+    }
+    if (!check(self, &quads->quad, err))
+        return fail_at(err, "quad %" PRIu64, self->quads_taken);
+    self->quads_taken += count;
+    memset(&open->srgb[open->count], self->request.texture.srgb, count);
+    memset(&open->incomplete[open->count], !self->request.texture.complete, count);
+    if (self->driver.device)
+        return send(self, quads, count, err);
+    sample(self, quads, count);
+    return true;
+}
+
+static bool run_batch(bench *self, const trace_quad *quads, size_t count, error *err) {
+    double start = seconds_now();
+    memcpy(&self->window.quads[self->window.count], quads, count * sizeof *quads);
+    bool running = true;
+    for (size_t first = 0, end = 0; running && first < count; first = end) {
+        for (end = first + 1; end < count && alike(&quads[first], &quads[end]);)
+            end++;
+        running = run_alike(self, &quads[first], end - first, err);
+    }
+    self->stats.simulate_seconds += seconds_now() - start;
+    return running;
+}
+
+static bool take_quads(trace_sink *sink, const trace_quad *quads, size_t count, error *err) {
+    bench *self = (bench *)sink;
+    window *open = &self->window;
+    while (count) {
+        if (open->count == WINDOW_CAPACITY && window_first_waiting(open) == 0 &&
+            !drain(self, false, err))
+            return false;
+        if ((open->count == WINDOW_CAPACITY || window_first_waiting(open) >= REPORT_BATCH / 2) &&
+            !report(self, err))
+            return false;
+        size_t batch = count < REPORT_BATCH ? count : REPORT_BATCH;
+        if (batch > WINDOW_CAPACITY - open->count)
+            batch = WINDOW_CAPACITY - open->count;
+        if (!run_batch(self, quads, batch, err))
+            return false;
+        quads += batch;
+        count -= batch;
+    }
+    return true;
+}
+
+static bool take_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
+    bench *self = (bench *)sink;
+    /* Earlier quads belong to the frame before. */
+    return bench_finish(self, err) &&
+           (!self->options.on_frame ||
+            self->options.on_frame(self->options.context, width, height, err));
+}
+
+static bool take_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *texture,
+                         error *err) {
+    bench *self = (bench *)sink;
+    self->texture_id = TRACE_NO_TEXTURE;
+    bool defined =
+        bindings_define_texture(&self->bindings, id, name, texture, self->driver.sent, err);
+    bindings_free_replaced(&self->bindings, self->driver.answered);
+    return defined;
+}
+
+static bool take_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler, error *err) {
+    bench *self = (bench *)sink;
+    self->texture_id = TRACE_NO_TEXTURE;
+    return bindings_define_sampler(&self->bindings, id, sampler, err);
+}
+
+static bool take_draw(trace_sink *sink, const char *name, error *err) {
+    (void)sink, (void)name, (void)err;
+    return true;
+}
+
+/* The unit is empty and reads nothing between its invalidate and the next request. */
+static bool take_update(trace_sink *sink, const trace_update *update, error *err) {
+    bench *self = (bench *)sink;
+    bound_texture *bound = bindings_texture(&self->bindings, update->texture, err);
+    if (!bound || !drain(self, true, err))
+        return false;
+    self->texture_id = TRACE_NO_TEXTURE;
+    if (texsim_texture_update(bound->texture, update->face, update->level, update->origin,
+                              &update->image))
+        return fail(err, "the update does not fit level %u of texture %s, in place or in format",
+                    update->level, bound->name);
+    return true;
+}
+
+static void take_progress(trace_sink *sink, double fraction) {
+    bench *self = (bench *)sink;
+    if (self->options.on_progress)
+        self->options.on_progress(self->options.context, fraction);
+}
+
+static device *open_device(const bench_options *options, error *err) {
+    const texsim_config *config = &options->config.unit;
+    if (options->engine == ENGINE_CYCLE)
+        return model_device_open(config, err);
+    rtl_options how = {options->stress, options->seed, options->wave_path};
+    device *rtl = rtl_device_open(config, &how, err);
+    if (!rtl || options->engine == ENGINE_RTL)
+        return rtl;
+    device *model = model_device_open(config, err);
+    if (model)
+        return lockstep_open(model, rtl, err);
+    rtl->close(rtl);
+    return NULL;
+}
+
+static bool connect(bench *self, error *err) {
+    const bench_options *options = &self->options;
+    const bench_config *config = &options->config;
+    const char *impossible = texsim_config_check(&config->unit);
+    if (impossible)
+        return fail(err, "%s", impossible);
+    if (!memory_open(&self->memory, &config->memory, &config->unit, ~options->seed, err))
+        return false;
+    if (options->engine == ENGINE_FUNCTIONAL)
+        return true;
+    self->stress = stress_start(options->seed, &config->memory);
+    self->driver =
+        driver_start(open_device(options, err), &self->memory,
+                     options->stress ? &self->stress : NULL, (driver_hooks){on_response, self});
+    return self->driver.device;
+}
+
+bench *bench_open(const bench_options *options, error *err) {
+    bench *self = calloc(1, sizeof *self);
+    if (!self) {
+        error_set(err, "out of memory");
+        return NULL;
+    }
+    self->sink = (trace_sink){take_frame,  take_texture, take_sampler, take_draw,
+                              take_update, take_quads,   take_progress};
+    self->options = *options;
+    self->bindings = (bindings){.memory = &self->memory, .layout = options->config.layout};
+    self->texture_id = TRACE_NO_TEXTURE;
+    if (connect(self, err))
+        return self;
+    bench_close(self);
+    return NULL;
+}
+
+void bench_close(bench *self) {
+    if (!self)
+        return;
+    if (self->driver.device)
+        self->driver.device->close(self->driver.device);
+    bindings_close(&self->bindings);
+    memory_close(&self->memory);
+    free(self);
+}
+
+trace_sink *bench_sink(bench *self) {
+    return &self->sink;
+}
+
+bool bench_finish(bench *self, error *err) {
+    return drain(self, false, err) && report(self, err);
+}
+
+bench_stats bench_statistics(const bench *self) {
+    bench_stats stats = self->stats;
+    const device *unit = self->driver.device;
+    if (!unit)
+        return stats;
+    memcpy(stats.counters, unit->outputs->counters, sizeof stats.counters);
+    stats.cycles = self->driver.now;
+    if (self->options.engine == ENGINE_COSIM) {
+        stats.cycles_compared = stats.cycles;
+        stats.mismatches = unit->mismatch != NULL;
+    }
+    return stats;
+}

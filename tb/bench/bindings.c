@@ -1,0 +1,106 @@
+#include "tb/bench/bindings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void free_texture(bindings *self, bound_texture *bound) {
+    if (!bound->texture)
+        return;
+    if (bound->base)
+        memory_unmap(self->memory, bound->base);
+    texsim_texture_release(bound->texture);
+    free(bound->name);
+}
+
+void bindings_close(bindings *self) {
+    bindings_free_replaced(self, UINT64_MAX);
+    for (size_t id = self->texture_count; id-- > 0;)
+        free_texture(self, &self->textures[id]);
+    free(self->textures);
+    free(self->replaced);
+    free(self->samplers);
+}
+
+/* Returns the array with at least `wanted` elements, the new ones zero; or NULL, leaving it be. */
+static void *grown(void *array, size_t *count, size_t wanted, size_t size) {
+    if (wanted <= *count)
+        return array;
+    char *larger = reallocarray(array, wanted, size);
+    if (larger) {
+        memset(larger + *count * size, 0, (wanted - *count) * size);
+        *count = wanted;
+    }
+    return larger;
+}
+
+bool bindings_define_texture(bindings *self, uint32_t id, const char *name, texsim_texture *texture,
+                             uint64_t sent, error *err) {
+    bound_texture *textures = grown(self->textures, &self->texture_count, id + 1, sizeof *textures);
+    if (!textures)
+        return fail(err, "out of memory");
+    self->textures = textures;
+    if (textures[id].texture) {
+        bound_texture *replaced = grown(self->replaced, &self->replaced_count,
+                                        self->replaced_count + 1, sizeof *replaced);
+        if (!replaced)
+            return fail(err, "out of memory");
+        self->replaced = replaced;
+        textures[id].last_quad = textures[id].base ? sent : 0;
+        replaced[self->replaced_count - 1] = textures[id];
+    }
+    textures[id] = (bound_texture){.texture = texsim_texture_retain(texture),
+                                   .name = strdup(name ? name : "")};
+    return textures[id].name || fail(err, "out of memory");
+}
+
+bool bindings_define_sampler(bindings *self, uint32_t id, const texsim_sampler *sampler,
+                             error *err) {
+    bound_sampler *samplers = grown(self->samplers, &self->sampler_count, id + 1, sizeof *samplers);
+    if (!samplers)
+        return fail(err, "out of memory");
+    self->samplers = samplers;
+    samplers[id] = (bound_sampler){*sampler, texsim_sampler_describe(sampler), true};
+    return true;
+}
+
+void bindings_free_replaced(bindings *self, uint64_t answered) {
+    size_t kept = 0;
+    for (size_t i = 0; i < self->replaced_count; i++)
+        if (self->replaced[i].last_quad <= answered)
+            free_texture(self, &self->replaced[i]);
+        else
+            self->replaced[kept++] = self->replaced[i];
+    self->replaced_count = kept;
+}
+
+bound_texture *bindings_texture(bindings *self, uint32_t id, error *err) {
+    if (id < self->texture_count && self->textures[id].texture)
+        return &self->textures[id];
+    error_set(err, "texture %" PRIu32 " is not defined", id);
+    return NULL;
+}
+
+bool bindings_describe(bindings *self, bound_texture *texture, uint32_t sampler_id,
+                       texsim_request *request, const char **incomplete, error *err) {
+    const texsim_sampler *sampler = texsim_texture_sampler(texture->texture);
+    if (sampler_id == TRACE_OWN_SAMPLER) {
+        request->sampler = texsim_sampler_describe(sampler);
+    } else if (sampler_id < self->sampler_count && self->samplers[sampler_id].defined) {
+        sampler = &self->samplers[sampler_id].sampler;
+        request->sampler = self->samplers[sampler_id].descriptor;
+    } else {
+        return fail(err, "sampler %" PRIu32 " is not defined", sampler_id);
+    }
+
+    texsim_resident resident;
+    if (texsim_texture_resident(texture->texture, sampler, self->layout, &resident))
+        return fail(err, "texture %s does not fit in memory", texture->name);
+    if (resident.bytes && !texture->base &&
+        !memory_map(self->memory, resident.bytes, resident.byte_count, &texture->base, err))
+        return false;
+    request->texture = resident.descriptor;
+    request->texture.base = texture->base;
+    *incomplete = resident.incomplete;
+    return true;
+}

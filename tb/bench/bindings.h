@@ -1,0 +1,45 @@
+/* The textures and samplers that a trace has defined, and their places in memory. */
+#ifndef TB_BENCH_BINDINGS_H
+#define TB_BENCH_BINDINGS_H
+
+#include "tb/bench/memory.h"
+#include "tb/trace/sink.h"
+
+typedef struct bound_texture {
+    texsim_texture *texture; /* NULL where the id is not defined */
+    char *name;
+    uint64_t base;       /* 0 until its first use */
+    uint64_t last_quad;  /* once replaced: it is freed when this many quads have been answered */
+    bool was_incomplete; /* so that it is reported once */
+} bound_texture;
+
+typedef struct bound_sampler {
+    texsim_sampler sampler;
+    texsim_sampler_descriptor descriptor;
+    bool defined;
+} bound_sampler;
+
+typedef struct bindings {
+    memory *memory;
+    texsim_layout layout;
+    bound_texture *textures, *replaced;
+    bound_sampler *samplers;
+    size_t texture_count, replaced_count, sampler_count;
+} bindings;
+
+void bindings_close(bindings *self);
+
+/* A texture that the id had before stays in memory for the `sent` quads that may use it. */
+bool bindings_define_texture(bindings *self, uint32_t id, const char *name, texsim_texture *texture,
+                             uint64_t sent, error *err);
+bool bindings_define_sampler(bindings *self, uint32_t id, const texsim_sampler *sampler,
+                             error *err);
+void bindings_free_replaced(bindings *self, uint64_t answered);
+
+bound_texture *bindings_texture(bindings *self, uint32_t id, error *err);
+
+/* Sets the request's descriptors. `*incomplete` becomes the reason, or NULL. */
+bool bindings_describe(bindings *self, bound_texture *texture, uint32_t sampler_id,
+                       texsim_request *request, const char **incomplete, error *err);
+
+#endif

@@ -1,0 +1,32 @@
+/* A texture unit behind its ports: the cycle model, the RTL, or both in lockstep. */
+#ifndef TB_BENCH_DEVICE_H
+#define TB_BENCH_DEVICE_H
+
+#include "tb/util/error.h"
+#include "texsim/unit.h"
+
+/* A device is the first member of its owner's struct, and starts just out of reset. */
+typedef struct device device;
+struct device {
+    const texsim_outputs *outputs;
+    void (*tick)(device *self, const texsim_inputs *inputs);
+    void (*reset)(device *self);
+    void (*close)(device *self);
+    const char *mismatch; /* from lockstep: the first difference, or NULL */
+};
+
+device *model_device_open(const texsim_config *config, error *err);
+
+typedef struct rtl_options {
+    bool random_state; /* what reset does not clear starts at random, not at zero */
+    uint64_t seed;
+    const char *wave_path; /* an FST file, or NULL */
+} rtl_options;
+
+device *rtl_device_open(const texsim_config *config, const rtl_options *options, error *err);
+
+/* Gives both the same inputs and compares all their outputs after every clock. Its own outputs
+ * are the model's. It takes over both devices, and closes them if it fails. */
+device *lockstep_open(device *model, device *rtl, error *err);
+
+#endif

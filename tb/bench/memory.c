@@ -1,0 +1,111 @@
+#include "tb/bench/memory.h"
+
+#include "tb/util/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAGE_BYTES = 4096 };
+
+bool memory_open(memory *self, const memory_config *config, const texsim_config *unit,
+                 uint64_t seed, error *err) {
+    uint32_t capacity = 1;
+    while (capacity <= unit->miss_depth)
+        capacity *= 2;
+    *self = (memory){.config = *config,
+                     .bus_bytes = unit->bus_bytes,
+                     .random = seed,
+                     .next_base = PAGE_BYTES,
+                     .reads = calloc(capacity, sizeof *self->reads),
+                     .read_mask = capacity - 1};
+    if (config->latency < 1 || config->beat_interval < 1)
+        return fail(err, "the memory's latency and beat interval must be at least 1");
+    return self->reads || fail(err, "out of memory");
+}
+
+void memory_close(memory *self) {
+    free(self->regions);
+    free(self->reads);
+}
+
+bool memory_map(memory *self, const uint8_t *bytes, size_t size, uint64_t *base, error *err) {
+    /* An unmapped page follows each region, so that a stray read is noticed. */
+    uint64_t end = ((self->next_base + size + PAGE_BYTES - 1) & -(uint64_t)PAGE_BYTES) + PAGE_BYTES;
+    if (end >> TEXSIM_ADDRESS_BITS)
+        return fail(err, "the textures need more than %d address bits", TEXSIM_ADDRESS_BITS);
+    memory_region *regions = reallocarray(self->regions, self->region_count + 1, sizeof *regions);
+    if (!regions)
+        return fail(err, "out of memory");
+    *base = self->next_base;
+    self->regions = regions;
+    self->regions[self->region_count++] = (memory_region){*base, size, bytes};
+    self->next_base = end;
+    return true;
+}
+
+static int compare_address(const void *key, const void *element) {
+    uint64_t address = *(const uint64_t *)key;
+    const memory_region *region = element;
+    return address < region->base ? -1 : address - region->base >= region->size;
+}
+
+static memory_region *find_region(const memory *self, uint64_t address) {
+    if (!self->regions)
+        return NULL;
+    return bsearch(&address, self->regions, self->region_count, sizeof *self->regions,
+                   compare_address);
+}
+
+void memory_unmap(memory *self, uint64_t base) {
+    memory_region *region = find_region(self, base);
+    if (!region)
+        return;
+    size_t later = self->regions + --self->region_count - region;
+    memmove(region, region + 1, later * sizeof *region);
+    self->recent = (memory_region){0};
+}
+
+static const uint8_t *bytes_at(memory *self, uint64_t address) {
+    if (address - self->recent.base >= self->recent.size) {
+        const memory_region *region = find_region(self, address);
+        if (!region)
+            return NULL;
+        self->recent = *region;
+    }
+    return self->recent.bytes + (address - self->recent.base);
+}
+
+void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs) {
+    static const uint8_t zeros[TEXSIM_MAX_BUS_BYTES];
+    const memory_read *read = &self->reads[self->answered & self->read_mask];
+    inputs->ar_ready = self->accepted - self->answered <= self->read_mask;
+    inputs->r_data = NULL;
+    if (self->answered == self->accepted || now < read->ready_at || now < self->bus_free_at)
+        return;
+    const uint8_t *bytes = bytes_at(self, read->address);
+    inputs->r_data = bytes ? bytes : zeros;
+    inputs->r_error = !bytes;
+    inputs->r_last = read->beats == 1;
+    if (!bytes && !self->strayed) {
+        self->strayed = true;
+        self->stray_address = read->address;
+    }
+}
+
+void memory_clock(memory *self, uint64_t now, const texsim_inputs *inputs,
+                  const texsim_outputs *outputs) {
+    if (inputs->r_data && outputs->r_ready) {
+        memory_read *read = &self->reads[self->answered & self->read_mask];
+        read->address += self->bus_bytes;
+        self->answered += --read->beats == 0;
+        self->bus_free_at = now + self->config.beat_interval;
+    }
+    if (outputs->ar_valid && inputs->ar_ready) {
+        uint32_t jitter = self->config.jitter;
+        uint64_t delay = self->config.latency;
+        if (jitter)
+            delay += random_below(&self->random, jitter + 1);
+        self->reads[self->accepted++ & self->read_mask] =
+            (memory_read){outputs->ar_address, now + delay, outputs->ar_length + 1U};
+    }
+}

@@ -1,0 +1,61 @@
+/* Texture memory behind an AXI4 read port, with latency, jitter and bandwidth. */
+#ifndef TB_BENCH_MEMORY_H
+#define TB_BENCH_MEMORY_H
+
+#include "tb/util/error.h"
+#include "texsim/unit.h"
+
+typedef struct memory_config {
+    uint32_t latency;       /* cycles from a read's handshake to its first beat; at least 1 */
+    uint32_t jitter;        /* up to this many more, at random */
+    uint32_t beat_interval; /* cycles from one beat to the next; at least 1 */
+} memory_config;
+
+typedef struct memory_region {
+    uint64_t base;
+    size_t size;
+    const uint8_t *bytes;
+} memory_region;
+
+typedef struct memory_read {
+    uint64_t address; /* of its next beat */
+    uint64_t ready_at;
+    uint32_t beats;
+} memory_read;
+
+typedef struct memory {
+    memory_config config;
+    uint32_t bus_bytes;
+    uint64_t random;
+
+    memory_region *regions; /* by address */
+    size_t region_count;
+    uint64_t next_base;
+    memory_region recent;
+
+    memory_read *reads; /* a ring, answered in order */
+    uint32_t accepted, answered, read_mask;
+    uint64_t bus_free_at;
+
+    /* A read outside every region is answered with an error. */
+    bool strayed;
+    uint64_t stray_address;
+} memory;
+
+bool memory_open(memory *self, const memory_config *config, const texsim_config *unit,
+                 uint64_t seed, error *err);
+void memory_close(memory *self);
+
+/* Gives `bytes` an address that was never used before, so that no cache holds it. They are not
+ * copied, and `size` is a multiple of TEXSIM_BASE_ALIGNMENT. */
+bool memory_map(memory *self, const uint8_t *bytes, size_t size, uint64_t *base, error *err);
+void memory_unmap(memory *self, uint64_t base);
+
+/* Sets the memory's side of the port for cycle `now`. */
+void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs);
+
+/* Carries out that cycle's handshakes. */
+void memory_clock(memory *self, uint64_t now, const texsim_inputs *inputs,
+                  const texsim_outputs *outputs);
+
+#endif

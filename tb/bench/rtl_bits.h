@@ -1,0 +1,13 @@
+/* The port payloads as rtl/tex_pkg.sv packs them. */
+#ifndef TB_BENCH_RTL_BITS_H
+#define TB_BENCH_RTL_BITS_H
+
+#include "tb/bench/rtl_pins.h"
+#include "texsim/unit.h"
+
+void rtl_pack_request(const texsim_request *request, uint32_t words[REQUEST_WORDS]);
+void rtl_unpack_response(const uint32_t words[RESPONSE_WORDS], texsim_response *response);
+void rtl_unpack_counters(const uint32_t words[COUNTER_WORDS],
+                         uint64_t counters[TEXSIM_COUNTER_COUNT]);
+
+#endif

@@ -1,0 +1,84 @@
+#include "tb/bench/device.h"
+#include "tb/bench/rtl_bits.h"
+#include "tb/bench/rtl_build.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+
+enum { AXI_OKAY = 0, AXI_SLVERR = 2 };
+
+typedef struct rtl_device {
+    device base;
+    const rtl_shim *shim;
+    void *unit;
+    rtl_pins pins;
+    texsim_outputs outputs;
+    texsim_response response;
+} rtl_device;
+
+static void clock_pins(rtl_device *self) {
+    rtl_pins *pins = &self->pins;
+    texsim_outputs *outputs = &self->outputs;
+    self->shim->clock(self->unit, pins);
+    if (pins->response_valid)
+        rtl_unpack_response(pins->response, &self->response);
+    outputs->response = pins->response_valid ? &self->response : NULL;
+    outputs->ar_address = pins->ar_addr;
+    outputs->ar_length = pins->ar_len;
+    outputs->ar_valid = pins->ar_valid;
+    outputs->r_ready = pins->r_ready;
+    outputs->request_ready = pins->request_ready;
+    outputs->invalidate_ready = pins->invalidate_ready;
+    rtl_unpack_counters(pins->counters, outputs->counters);
+}
+
+static void tick(device *base, const texsim_inputs *inputs) {
+    rtl_device *self = (rtl_device *)base;
+    rtl_pins *pins = &self->pins;
+    if (inputs->request)
+        rtl_pack_request(inputs->request, pins->request);
+    pins->request_valid = inputs->request;
+    pins->response_ready = inputs->response_ready;
+    pins->invalidate_valid = inputs->invalidate_valid;
+    pins->ar_ready = inputs->ar_ready;
+    pins->r_valid = inputs->r_data;
+    pins->r_data = inputs->r_data;
+    pins->r_resp = inputs->r_error ? AXI_SLVERR : AXI_OKAY;
+    pins->r_last = inputs->r_last;
+    clock_pins(self);
+}
+
+/* One clock of reset must be enough, whatever the registers held. */
+static void reset(device *base) {
+    rtl_device *self = (rtl_device *)base;
+    self->pins = (rtl_pins){.reset = true};
+    clock_pins(self);
+    self->pins.reset = false;
+}
+
+/* The shared object stays loaded: Verilator's runtime leaves thread-local destructors in it. */
+static void close_device(device *base) {
+    rtl_device *self = (rtl_device *)base;
+    self->shim->close(self->unit);
+    free(self);
+}
+
+device *rtl_device_open(const texsim_config *config, const rtl_options *options, error *err) {
+    char path[PATH_MAX];
+    if (!rtl_build(config, options->wave_path, path, err))
+        return NULL;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const rtl_shim *shim = library ? dlsym(library, "texsim_rtl_shim") : NULL;
+    rtl_device *self = shim ? calloc(1, sizeof *self) : NULL;
+    if (!self) {
+        error_set(err, "cannot load the RTL: %s", shim ? "out of memory" : dlerror());
+        return NULL;
+    }
+    self->base = (device){&self->outputs, tick, reset, close_device, NULL};
+    self->shim = shim;
+    int seed = options->random_state ? (int)(options->seed % INT_MAX) + 1 : 0;
+    self->unit = shim->open(seed, options->wave_path);
+    reset(&self->base);
+    return &self->base;
+}

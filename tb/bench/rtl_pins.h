@@ -1,0 +1,31 @@
+/* The Verilated tex_unit, as the shim shows it to C: its pins, with payloads as packed bits. */
+#ifndef TB_BENCH_RTL_PINS_H
+#define TB_BENCH_RTL_PINS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The 32-bit words of request_t, response_t and the counters, lowest first. */
+enum { REQUEST_WORDS = 39, RESPONSE_WORDS = 18, COUNTER_WORDS = 23 };
+
+typedef struct rtl_pins {
+    uint32_t request[REQUEST_WORDS];
+    const uint8_t *r_data; /* NULL leaves the data pins as they were */
+    uint8_t r_resp;
+    bool reset, request_valid, response_ready, invalidate_valid, ar_ready, r_valid, r_last;
+
+    const uint32_t *response, *counters;
+    uint64_t ar_addr;
+    uint8_t ar_len;
+    bool request_ready, response_valid, invalidate_ready, ar_valid, r_ready;
+} rtl_pins;
+
+typedef struct rtl_shim {
+    /* A seed of 0 starts every register at zero. `wave_path` may be NULL. */
+    void *(*open)(int seed, const char *wave_path);
+    /* Applies the inputs, gives one rising edge, and reads the outputs. */
+    void (*clock)(void *unit, rtl_pins *pins);
+    void (*close)(void *unit);
+} rtl_shim;
+
+#endif

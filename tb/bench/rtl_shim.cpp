@@ -1,0 +1,90 @@
+// Compiled with Verilator's output into one shared object for each configuration.
+#include "Vtex_unit.h"
+#include "rtl_pins.h"
+
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
+
+#include <cstring>
+#include <memory>
+
+namespace {
+
+struct Unit {
+    VerilatedContext context;
+    std::unique_ptr<Vtex_unit> top;
+#if VM_TRACE
+    VerilatedFstC wave;
+#endif
+};
+
+static_assert(sizeof(Vtex_unit::request_i) == sizeof(rtl_pins::request), "request_t changed");
+static_assert(sizeof(Vtex_unit::response_o) == sizeof(uint32_t) * RESPONSE_WORDS,
+              "response_t changed");
+static_assert(sizeof(Vtex_unit::counters_o) == sizeof(uint32_t) * COUNTER_WORDS,
+              "the counters changed");
+
+void *open_unit(int seed, const char *wave_path) {
+    auto *unit = new Unit;
+    Verilated::threadContextp(&unit->context);
+    unit->context.threads(1);
+    unit->context.randReset(seed ? 2 : 0);
+    unit->context.randSeed(seed);
+    unit->context.traceEverOn(wave_path != nullptr);
+    unit->top = std::make_unique<Vtex_unit>(&unit->context);
+#if VM_TRACE
+    unit->top->trace(&unit->wave, 99);
+    unit->wave.open(wave_path);
+#endif
+    return unit;
+}
+
+void settle(Unit &unit, bool clock) {
+    unit.top->clk_i = clock;
+    unit.top->eval();
+#if VM_TRACE
+    unit.wave.dump(unit.context.time());
+    unit.context.timeInc(1);
+#endif
+}
+
+void clock_unit(void *handle, rtl_pins *pins) {
+    Unit &unit = *static_cast<Unit *>(handle);
+    Vtex_unit &top = *unit.top;
+    top.rst_i = pins->reset;
+    top.request_valid_i = pins->request_valid;
+    std::memcpy(top.request_i.data(), pins->request, sizeof pins->request);
+    top.response_ready_i = pins->response_ready;
+    top.invalidate_valid_i = pins->invalidate_valid;
+    top.ar_ready_i = pins->ar_ready;
+    top.r_valid_i = pins->r_valid;
+    top.r_last_i = pins->r_last;
+    top.r_resp_i = pins->r_resp;
+    if (pins->r_data)
+        std::memcpy(static_cast<void *>(&top.r_data_i), pins->r_data, sizeof top.r_data_i);
+
+    settle(unit, false);
+    settle(unit, true);
+
+    pins->request_ready = top.request_ready_o;
+    pins->response_valid = top.response_valid_o;
+    pins->response = top.response_o.data();
+    pins->invalidate_ready = top.invalidate_ready_o;
+    pins->ar_valid = top.ar_valid_o;
+    pins->ar_addr = top.ar_addr_o;
+    pins->ar_len = top.ar_len_o;
+    pins->r_ready = top.r_ready_o;
+    pins->counters = top.counters_o.data();
+}
+
+void close_unit(void *handle) {
+    std::unique_ptr<Unit> unit(static_cast<Unit *>(handle));
+    Verilated::threadContextp(&unit->context);
+    unit->top->final();
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default")))
+const rtl_shim texsim_rtl_shim = {open_unit, clock_unit, close_unit};
