@@ -24,10 +24,11 @@ typedef struct scene_options {
     bool has_eye, has_target, has_up;
     float eye[3], target[3], up[3];
     float fov_degrees;  /* vertical; 0 for the camera's own, or else 60 */
-    const char *camera; /* a camera of the file, by name or number; or NULL */
+    const char *camera; /* a camera of the file, by name or number; "none"; or NULL */
     scene_filter filter;
     float anisotropy;
     scene_order order;
+    bool double_sided; /* cull no back faces, whatever the materials say */
     bool all_textures; /* sample every texture of a material, not only its base colour */
     bool has_texture_format;
     texsim_format texture_format; /* store the textures in this format */

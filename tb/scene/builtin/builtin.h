@@ -1,0 +1,11 @@
+/* Scenes that are generated in code. */
+#ifndef TB_SCENE_BUILTIN_BUILTIN_H
+#define TB_SCENE_BUILTIN_BUILTIN_H
+
+#include "tb/scene/world.h"
+
+bool builtin_build(world *scene, const char *name, error *err);
+
+void builtin_interior(world *scene);
+
+#endif

@@ -1,0 +1,191 @@
+#include "tb/scene/recode.h"
+
+#include "tb/image/color.h"
+#include "texsim/functional.h"
+#include "texsim/pixels.h"
+
+#include <stb_dxt.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef uint8_t block_texels[16][4];
+typedef void block_encoder(block_texels texels, uint8_t *out);
+
+static void encode_bc1(block_texels texels, uint8_t *out) {
+    block_texels opaque;
+    for (int i = 0; i < 16; i++)
+        memcpy(opaque[i], (uint8_t[]){texels[i][0], texels[i][1], texels[i][2], 255}, 4);
+    stb_compress_dxt_block(out, (uint8_t *)opaque, 0, STB_DXT_NORMAL);
+}
+
+/* stb_dxt puts the greater endpoint first. Swapping them selects the mode with three colours and a
+ * clear one. */
+static void encode_bc1a(block_texels texels, uint8_t *out) {
+    static const uint8_t index_after_swap[4] = {1, 0, 2, 2};
+    encode_bc1(texels, out);
+    uint8_t swapped[8] = {out[2], out[3], out[0], out[1]};
+    bool has_holes = false;
+    for (int i = 0; i < 16; i++) {
+        bool clear = texels[i][3] < 128;
+        int shift = i % 4 * 2;
+        swapped[4 + i / 4] |= (clear ? 3 : index_after_swap[out[4 + i / 4] >> shift & 3]) << shift;
+        has_holes |= clear;
+    }
+    if (has_holes)
+        memcpy(out, swapped, sizeof swapped);
+}
+
+static void encode_bc2(block_texels texels, uint8_t *out) {
+    for (size_t i = 0; i < 8; i++)
+        out[i] = (texels[2 * i][3] + 8) / 17 | (texels[2 * i + 1][3] + 8) / 17 << 4;
+    encode_bc1(texels, out + 8);
+}
+
+static void encode_channel(block_texels texels, int channel, uint8_t *out) {
+    uint8_t values[16];
+    for (int i = 0; i < 16; i++)
+        values[i] = texels[i][channel];
+    stb_compress_bc4_block(out, values);
+}
+
+static void encode_bc3(block_texels texels, uint8_t *out) {
+    encode_channel(texels, 3, out);
+    encode_bc1(texels, out + 8);
+}
+
+static void encode_bc4(block_texels texels, uint8_t *out) {
+    encode_channel(texels, 0, out);
+}
+
+static void encode_bc5(block_texels texels, uint8_t *out) {
+    encode_channel(texels, 0, out);
+    encode_channel(texels, 1, out + 8);
+}
+
+static block_encoder *const block_encoders[TEXSIM_FORMAT_COUNT] = {
+    [TEXSIM_BC1] = encode_bc1, [TEXSIM_BC1A] = encode_bc1a, [TEXSIM_BC2] = encode_bc2,
+    [TEXSIM_BC3] = encode_bc3, [TEXSIM_BC4] = encode_bc4,   [TEXSIM_BC5] = encode_bc5,
+};
+
+/* Blocks past the image's edge repeat its last row and column. */
+static void encode_blocks(const texsim_image *image, const uint8_t *rgba, uint8_t *out) {
+    size_t block_bytes = (size_t)1 << texsim_formats[image->format].tile_bytes_log2;
+    for (size_t top = 0; top < image->height; top += 4) {
+        for (size_t left = 0; left < image->width; left += 4, out += block_bytes) {
+            block_texels texels;
+            for (size_t i = 0; i < 16; i++) {
+                size_t x = left + i % 4 < image->width ? left + i % 4 : image->width - 1;
+                size_t y = top + i / 4 < image->height ? top + i / 4 : image->height - 1;
+                memcpy(texels[i], rgba + 4 * (y * image->width + x), 4);
+            }
+            block_encoders[image->format](texels, out);
+        }
+    }
+}
+
+/* A luminance format takes the Rec. 709 luma, which goes into `rgba`'s red. */
+static void encode_texels(const texsim_image *image, uint8_t *rgba, uint8_t *out) {
+    size_t count = (size_t)image->width * image->height;
+    if (texsim_formats[image->format].swizzle[1] == TEXSIM_SWIZZLE_R)
+        for (uint8_t *texel = rgba; texel < rgba + 4 * count; texel += 4)
+            texel[0] = texel[1] = texel[2] =
+                (54 * texel[0] + 183 * texel[1] + 19 * texel[2] + 128) >> 8;
+    texsim_pixel_layout from = texsim_format_layout(TEXSIM_RGBA8),
+                        to = texsim_format_layout(image->format);
+    texsim_pixels_repack(&from, rgba, count, &to, out);
+}
+
+bool recode_check_format(texsim_format format, error *err) {
+    if (!texsim_format_is_compressed(format) || block_encoders[format])
+        return true;
+    return fail(err,
+                "there is no encoder for %s; textures can be stored in BC1, BC1A, BC2, BC3, BC4, "
+                "BC5 and any uncompressed format",
+                texsim_formats[format].name);
+}
+
+/* Through the functional engine, which reads every format. */
+static bool fetch_level(texsim_texture *texture, unsigned level, uint8_t *rgba) {
+    const texsim_image *image = texsim_texture_level(texture, 0, level);
+    texsim_sampler sampler = texsim_sampler_default();
+    texsim_sampler_descriptor descriptor = texsim_sampler_describe(&sampler);
+    texsim_resident resident;
+    if (texsim_texture_resident(texture, &sampler, TEXSIM_LAYOUT_MORTON, &resident))
+        return false;
+    const uint32_t *lines = texsim_texture_lines(texture);
+    resident.descriptor.srgb = false;
+    size_t count = (size_t)image->width * image->height;
+    for (size_t first = 0; lines && first < count; first += 4) {
+        texsim_quad quad = {.op = TEXSIM_OP_FETCH, .lod = (float)level, .mask = 15};
+        for (size_t lane = 0; lane < 4; lane++) {
+            size_t row = (first + lane) / image->width;
+            quad.coords[0][lane] = (float)((first + lane) % image->width);
+            quad.coords[1][lane] = (float)row;
+        }
+        texsim_response response;
+        texsim_sample(&resident.descriptor, lines, &descriptor, &quad, sizeof quad, 1, &response);
+        for (size_t i = 0; i < 16 && first + i / 4 < count; i++)
+            *rgba++ = (uint8_t)color_quantize(response.rgba[i / 4][i % 4], 255);
+    }
+    return lines != NULL;
+}
+
+static bool is_swizzled(const texsim_texture *texture) {
+    double swizzle[4] = {0};
+    texsim_texture_get(texture, TEXSIM_GL_TEXTURE_SWIZZLE_RGBA, swizzle);
+    for (int channel = 0; channel < 4; channel++)
+        if (swizzle[channel] != TEXSIM_GL_RED + channel)
+            return true;
+    return false;
+}
+
+uint8_t *recode_read_level(texsim_texture *texture, unsigned level) {
+    const texsim_image *image = texsim_texture_level(texture, 0, level);
+    size_t size = (size_t)image->width * image->height * 4;
+    uint8_t *rgba = calloc(size, 1);
+    if (rgba && image->format == TEXSIM_RGBA8 && !is_swizzled(texture))
+        return memcpy(rgba, image->texels, size);
+    if (rgba && fetch_level(texture, level, rgba))
+        return rgba;
+    free(rgba);
+    return NULL;
+}
+
+static bool recode_level(texsim_texture *from, unsigned level, texsim_format format,
+                         texsim_texture *to) {
+    texsim_image image = *texsim_texture_level(from, 0, level);
+    if (image.format == format) {
+        double swizzle[4];
+        return !texsim_texture_get(from, TEXSIM_GL_TEXTURE_SWIZZLE_RGBA, swizzle) &&
+               !texsim_texture_set(to, TEXSIM_GL_TEXTURE_SWIZZLE_RGBA, swizzle) &&
+               !texsim_texture_set_level(to, 0, level, &image);
+    }
+    uint8_t *rgba = recode_read_level(from, level);
+    uint8_t *encoded = malloc(texsim_format_image_bytes(format, image.width, image.height, 1));
+    image.format = format;
+    image.srgb &= texsim_formats[format].has_srgb;
+    image.texels = encoded;
+    bool ok = rgba && encoded;
+    if (ok && texsim_format_is_compressed(format))
+        encode_blocks(&image, rgba, encoded);
+    else if (ok)
+        encode_texels(&image, rgba, encoded);
+    ok = ok && !texsim_texture_set_level(to, 0, level, &image);
+    free(rgba);
+    free(encoded);
+    return ok;
+}
+
+texsim_texture *recode_texture(texsim_texture *texture, texsim_format format, error *err) {
+    texsim_texture *recoded = texsim_texture_create(TEXSIM_GL_TEXTURE_2D);
+    bool ok = recoded != NULL;
+    for (unsigned level = 0;
+         ok && level < TEXSIM_MAX_LEVELS && texsim_texture_level(texture, 0, level); level++)
+        ok = recode_level(texture, level, format, recoded) &&
+             !texsim_texture_set(recoded, TEXSIM_GL_TEXTURE_MAX_LEVEL, &(double){level});
+    if (ok)
+        return recoded;
+    texsim_texture_release(recoded);
+    error_set(err, "out of memory");
+    return NULL;
+}

@@ -1,0 +1,101 @@
+#include "tb/scene/builtin/builtin.h"
+#include "tb/scene/import/import.h"
+#include "tb/scene/recode.h"
+#include "tb/scene/render.h"
+#include "tb/scene/textures.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#define BUILTIN_PREFIX "builtin:"
+
+scene_options scene_options_default(void) {
+    return (scene_options){.width = 1280, .height = 720, .anisotropy = 1};
+}
+
+static bool check_options(const scene_options *options, error *err) {
+    if (options->width - 1 >= TRACE_MAX_FRAME_SIZE || options->height - 1 >= TRACE_MAX_FRAME_SIZE)
+        return fail(err, "each side of the frame must be from 1 to %d", TRACE_MAX_FRAME_SIZE);
+    if (!(options->fov_degrees >= 0 && options->fov_degrees < 180))
+        return fail(err, "the field of view must be between 0 and 180 degrees");
+    if (!(options->anisotropy >= 1 && options->anisotropy <= TEXSIM_MAX_ANISOTROPY))
+        return fail(err, "anisotropy must be from 1 to %d", TEXSIM_MAX_ANISOTROPY);
+    return !options->has_texture_format || recode_check_format(options->texture_format, err);
+}
+
+static bool load_world(world *scene, world_extent *extent, error *err) {
+    size_t prefix = strlen(BUILTIN_PREFIX);
+    bool builtin = strncasecmp(scene->input, BUILTIN_PREFIX, prefix) == 0;
+    if (!(builtin ? builtin_build(scene, scene->input + prefix, err) : import_scene(scene, err)))
+        return false;
+    if (scene->out_of_memory)
+        return fail(err, "out of memory");
+    *extent = world_measure(scene->objects, arrlenu(scene->objects));
+    return extent->triangles || fail(err, "the scene has no triangles");
+}
+
+bool scene_render(const char *input, const scene_options *options, trace_sink *sink, error *err) {
+    if (!check_options(options, err))
+        return false;
+    world scene = {.input = input, .options = options};
+    world_extent extent;
+    scene_view view;
+    bool ok = load_world(&scene, &extent, err) && scene_choose_view(&scene, extent, &view, err) &&
+              scene_load_textures(&scene, err);
+    if (!ok)
+        error_prefix(err, "%s", input);
+    ok = ok && scene_draw_world(&scene, &view, sink, err);
+    world_free(&scene);
+    return ok;
+}
+
+static void describe_cameras(const world *scene, FILE *out) {
+    fprintf(out, "cameras     %zu\n", arrlenu(scene->cameras));
+    for (size_t i = 0; i < arrlenu(scene->cameras); i++) {
+        const world_camera *camera = &scene->cameras[i];
+        fprintf(out, "  %zu \"%s\": at %.4g,%.4g,%.4g, ", i, scene_camera_name(camera),
+                camera->eye[0], camera->eye[1], camera->eye[2]);
+        if (camera->half_height > 0)
+            fprintf(out, "orthographic\n");
+        else
+            fprintf(out, "%.3g degrees\n", glm_deg(camera->fov));
+    }
+}
+
+/* One that cannot be loaded is listed with the cause, since a render may not need it. */
+static void describe_textures(const world *scene, FILE *out) {
+    size_t count = arrlenu(scene->textures);
+    fprintf(out, "textures    %zu\n", count);
+#pragma omp parallel for schedule(dynamic) ordered if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        error cause;
+        texsim_texture *texture = scene_load_texture(scene, &scene->textures[i], &cause);
+        const texsim_image *image = texture ? texsim_texture_level(texture, 0, 0) : NULL;
+#pragma omp ordered
+        if (image)
+            fprintf(out, "  %s: %ux%u %s%s\n", scene->textures[i].name, image->width, image->height,
+                    texsim_formats[image->format].name, image->srgb ? " sRGB" : "");
+        else
+            fprintf(out, "  %s: cannot be loaded: %s\n", scene->textures[i].name, cause.text);
+        texsim_texture_release(texture);
+    }
+}
+
+bool scene_describe(const char *input, FILE *out, error *err) {
+    scene_options options = scene_options_default();
+    options.all_textures = true;
+    world scene = {.input = input, .options = &options};
+    world_extent extent;
+    bool ok = load_world(&scene, &extent, err) || fail_at(err, "%s", input);
+    if (ok) {
+        const float *low = extent.box[0], *high = extent.box[1];
+        fprintf(out, "triangles   %" PRIu64 "\nobjects     %zu\nmaterials   %zu\n",
+                extent.triangles, arrlenu(scene.objects), arrlenu(scene.materials));
+        fprintf(out, "bounds      %.4g,%.4g,%.4g to %.4g,%.4g,%.4g\n", low[0], low[1], low[2],
+                high[0], high[1], high[2]);
+        describe_cameras(&scene, out);
+        describe_textures(&scene, out);
+    }
+    world_free(&scene);
+    return ok;
+}

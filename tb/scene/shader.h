@@ -1,0 +1,32 @@
+/* The stand-in for a fragment shader: turns the rasterizer's quads into a trace's. */
+#ifndef TB_SCENE_SHADER_H
+#define TB_SCENE_SHADER_H
+
+#include "tb/scene/world.h"
+#include "texsim/raster.h"
+
+/* A vertex's attributes: its shade, then (s, t) for each map of the material. */
+enum { SHADER_SHADE = 0, SHADER_COORDINATES = 4 };
+
+typedef struct shader shader;
+
+shader *shader_create(const world *scene, trace_sink *sink, error *err);
+void shader_destroy(shader *self);
+
+/* Flushes the quads so far. The draw and its textures reach the sink with its first quad. */
+void shader_bind(shader *self, const char *name, const world_material *material);
+
+/* For texsim_raster_state, with the shader as the context. */
+uint8_t shader_on_quad(void *context, const texsim_raster_quad *quad);
+
+/* False once the sink has failed, with the cause in the error that shader_create was given. */
+bool shader_ok(const shader *self);
+bool shader_flush(shader *self);
+
+typedef struct shader_counts {
+    uint64_t quads, textured_quads;
+} shader_counts;
+
+shader_counts shader_counted(const shader *self);
+
+#endif

@@ -1,0 +1,16 @@
+/* Chooses the camera: the options', the file's, or one that frames the scene. */
+#ifndef TB_SCENE_VIEW_H
+#define TB_SCENE_VIEW_H
+
+#include "tb/scene/world.h"
+
+typedef struct scene_view {
+    mat4 to_eye, projection;
+} scene_view;
+
+bool scene_choose_view(const world *scene, world_extent extent, scene_view *view, error *err);
+
+/* Its own name, or else its node's, or else "". */
+const char *scene_camera_name(const world_camera *camera);
+
+#endif

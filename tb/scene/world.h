@@ -1,0 +1,121 @@
+/* A scene in memory. The importer and the built-in scenes fill it, and the renderer draws it. */
+#ifndef TB_SCENE_WORLD_H
+#define TB_SCENE_WORLD_H
+
+#include "tb/scene/scene.h"
+
+#include <cglm/cglm.h>
+#include <stb_ds.h>
+
+enum { WORLD_MAX_UV_SETS = 8, WORLD_MAX_MAPS = 10 };
+
+/* The colour of a generated texture at (s, t), as displayed. `rgba` comes in as opaque black. */
+typedef void world_pattern(float s, float t, vec4 rgba);
+
+/* It comes from `pattern`, or else from `bytes`, or else from the file that `name` stands for. */
+typedef struct world_texture {
+    const char *name;
+    bool srgb;
+    world_pattern *pattern;
+    const uint8_t *bytes; /* a file's; or BGRA8 rows, where `height` is not 0 */
+    size_t byte_count;
+    uint32_t width, height;
+    texsim_texture *loaded;
+    texsim_texture *alpha_copy; /* for cut-outs, since the sink may tile `loaded` another way */
+} world_texture;
+
+/* One use of a texture. */
+typedef struct world_map {
+    uint32_t texture, uv_set;
+    texsim_sampler sampler;
+    float transform[2][3]; /* (s, t) from (u, v, 1) */
+} world_map;
+
+typedef struct world_material {
+    float color[4];    /* as displayed; it multiplies the base map */
+    trace_paint paint; /* opaque, cut-out or blend */
+    float alpha_cutoff;
+    bool double_sided, unlit;
+    bool alpha_unstated; /* the format has no alpha mode, so the base map's texels decide */
+    int base_map;        /* an index into `maps`, or -1 */
+    int opacity_map;     /* likewise, where a cut-out has a texture of its own */
+    int opacity_channel; /* of that texture */
+    unsigned map_count;
+    world_map maps[WORLD_MAX_MAPS];
+} world_material;
+
+/* Arrays but `positions` and `triangles` may be NULL. */
+typedef struct world_mesh {
+    uint32_t vertex_count, triangle_count;
+    vec3 *positions, *normals;
+    vec3 *uv_sets[WORLD_MAX_UV_SETS];
+    float (*colors)[4]; /* as displayed */
+    uint32_t (*triangles)[3];
+} world_mesh;
+
+typedef struct world_object {
+    mat4 to_world;
+    const char *name;
+    uint32_t material;
+    world_mesh mesh;
+} world_object;
+
+typedef struct world_camera {
+    const char *name;
+    const char *node_name; /* a second name, or NULL */
+    vec3 eye, forward, up;
+    float fov;         /* vertical, in radians; 0 for the default */
+    float half_height; /* of an orthographic camera; otherwise 0 */
+    float near, far;   /* 0 where not given */
+} world_camera;
+
+typedef struct world {
+    const char *input;
+    const scene_options *options;
+    /* stb_ds arrays */
+    world_texture *textures;
+    world_material *materials;
+    world_object *objects;
+    world_camera *cameras;
+    void **allocations;
+    bool out_of_memory;
+    const struct aiScene *imported; /* meshes point into it */
+} world;
+
+typedef struct world_extent {
+    vec3 box[2];
+    vec3 facing; /* the mean normal: near length 1 for a flat scene, and 0 for a closed one */
+    uint64_t triangles;
+} world_extent;
+
+/* Zeroed memory that lasts as long as the world. NULL sets `out_of_memory`. */
+void *world_allocate(world *self, size_t count, size_t size);
+
+/* A copy that lasts as long as the world; empty without memory. */
+const char *world_keep_text(world *self, const char *text);
+
+void world_free(world *self);
+
+__attribute__((format(printf, 2, 3))) void world_warn(const world *self, const char *format, ...);
+
+/* Opaque, white and without maps. */
+world_material world_plain_material(void);
+
+/* The map that the material's alpha comes from, or -1. */
+int world_alpha_map(const world_material *material);
+
+/* Trilinear and repeating, on the first UV set as it is. */
+world_map world_plain_map(uint32_t texture);
+
+/* Toward the front, and as long as twice the area. */
+static inline void world_face_normal(vec3 a, vec3 b, vec3 c, vec3 normal) {
+    vec3 first, second;
+    glm_vec3_sub(b, a, first);
+    glm_vec3_sub(c, a, second);
+    glm_vec3_cross(first, second, normal);
+}
+
+/* Leaves out triangles that are not finite. */
+world_extent world_measure(const world_object *objects, size_t count);
+
+#endif
