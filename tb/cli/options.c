@@ -17,6 +17,7 @@ enum {
     OPTION_UP,
     OPTION_FOV,
     OPTION_CAMERA,
+    OPTION_DOUBLE_SIDED,
     OPTION_FILTER,
     OPTION_ANISO,
     OPTION_ORDER,
@@ -40,7 +41,9 @@ static const struct argp_option scene_table[] = {
     {"target", OPTION_TARGET, "X,Y,Z", 0, "What it looks at", 0},
     {"up", OPTION_UP, "X,Y,Z", 0, "Which way is up", 0},
     {"fov", OPTION_FOV, "DEG", 0, "Vertical field of view", 0},
-    {"camera", OPTION_CAMERA, "NAME", 0, "A camera of the file, by name or number", 0},
+    {"camera", OPTION_CAMERA, "NAME", 0,
+     "A camera of the file, by name or number (default: the first); none frames the scene", 0},
+    {"double-sided", OPTION_DOUBLE_SIDED, NULL, 0, "Draw back faces too", 0},
     {"filter", OPTION_FILTER, "FILTER", 0, "nearest, bilinear or trilinear", 0},
     {"aniso", OPTION_ANISO, "N", 0, "Most anisotropy, 1 to 16", 0},
     {"order", OPTION_ORDER, "ORDER", 0, "Of quads: tiled, scanline or morton", 0},
@@ -137,6 +140,9 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
         ok = parse_number(text, 0.01, 179, &number, err);
         scene->fov_degrees = (float)number;
         break;
+    case OPTION_DOUBLE_SIDED:
+        scene->double_sided = true;
+        return true;
     case OPTION_CAMERA:
         scene->camera = text;
         break;
