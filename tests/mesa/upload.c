@@ -13,8 +13,8 @@ static const gl_format gl_formats[TEXSIM_FORMAT_COUNT] = {
     [TEXSIM_RGBA8]        = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [TEXSIM_RGBX8]        = {GL_RGB8, GL_SRGB8, GL_RGBA, GL_UNSIGNED_BYTE},
     [TEXSIM_BGRA8]        = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_BGRA, GL_UNSIGNED_BYTE},
-    [TEXSIM_R8]           = {GL_R8, GL_SRGB8, GL_RED, GL_UNSIGNED_BYTE},
-    [TEXSIM_RG8]          = {GL_RG8, GL_SRGB8, GL_RG, GL_UNSIGNED_BYTE},
+    [TEXSIM_R8]           = {GL_R8, GL_SR8_EXT, GL_RED, GL_UNSIGNED_BYTE},
+    [TEXSIM_RG8]          = {GL_RG8, GL_SRG8_EXT, GL_RG, GL_UNSIGNED_BYTE},
     [TEXSIM_A8]           = {GL_ALPHA8, 0, GL_ALPHA, GL_UNSIGNED_BYTE},
     [TEXSIM_L8]           = {GL_LUMINANCE8, GL_SLUMINANCE8, GL_LUMINANCE, GL_UNSIGNED_BYTE},
     [TEXSIM_LA8]          = {GL_LUMINANCE8_ALPHA8, GL_SLUMINANCE8_ALPHA8, GL_LUMINANCE_ALPHA,
@@ -111,6 +111,9 @@ static bool upload_image(GLenum target, GLint level, const texsim_image *image, 
 static bool upload_levels(const texsim_texture *texture, GLenum target, error *err) {
     bool cube = target == GL_TEXTURE_CUBE_MAP;
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    /* This makes Mesa allocate the whole chain at once. When Mesa 22.3 moves levels of a 1D array
+     * into a larger allocation, it loses layers. */
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, TEXSIM_MAX_LEVELS - 1);
     for (unsigned level = 0; level < TEXSIM_MAX_LEVELS; level++) {
         for (unsigned face = 0; face < (cube ? 6 : 1); face++) {
             const texsim_image *image = texsim_texture_level(texture, face, level);
@@ -156,10 +159,12 @@ GLuint mesa_upload(const texsim_texture *texture, const texsim_sampler *sampler,
     GLuint name = 0;
     glGenTextures(1, &name);
     glBindTexture(target, name);
-    set_texture_state(texture, target);
-    set_sampler_state(sampler, target);
-    if (mesa_check("texture parameters", err) && upload_levels(texture, target, err))
-        return name;
+    if (upload_levels(texture, target, err)) {
+        set_texture_state(texture, target);
+        set_sampler_state(sampler, target);
+        if (mesa_check("texture parameters", err))
+            return name;
+    }
     glDeleteTextures(1, &name);
     return 0;
 }

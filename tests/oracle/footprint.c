@@ -121,7 +121,11 @@ oracle_footprint oracle_measure(const oracle_texture *texture, const texsim_samp
         footprint.lod = quad->op == TEXSIM_OP_FETCH ? floor(oracle_input(quad->lod)) : 0;
         return footprint;
     }
-    if (quad->lod_source != TEXSIM_LOD_EXPLICIT) {
+    double bias = sampler->lod_bias;
+    if (quad->lod_source == TEXSIM_LOD_EXPLICIT) {
+        footprint.lod = oracle_input(quad->lod);
+    } else {
+        bias += oracle_input(quad->lod);
         double dx[3], dy[3];
         derivative(texture, quad, 0, dx);
         derivative(texture, quad, 1, dy);
@@ -130,8 +134,7 @@ oracle_footprint oracle_measure(const oracle_texture *texture, const texsim_samp
         else
             footprint.lod = log2(fmax(dot(dx, dx), dot(dy, dy))) / 2;
     }
-    double biased =
-        fmin(fmax(footprint.lod, -32), 32) + oracle_input(quad->lod) + sampler->lod_bias;
+    double biased = fmin(fmax(footprint.lod, -32), 32) + bias;
     footprint.lod = fmin(fmax(biased, sampler->min_lod), sampler->max_lod);
     return footprint;
 }

@@ -5,9 +5,10 @@
 
 const oracle_bounds oracle_unit_bounds = {
     .lod = 0x1p-7,
-    .slack = {.weight = 0x1p-9, .position = 0x1p-27, .cube = 0x1p-20, .axis = 0x1p-7},
-    .value = 0.25 / 255,
-    .srgb = 0x1p-13,
+    .slack = {.weight = 0x1p-9, .position = 0x1p-28, .cube = 0x1p-24, .axis = 0x1p-10},
+    .absolute = 0x1p-16,
+    .relative = 0x1p-19,
+    .share = 0x1p-14,
 };
 
 oracle_range oracle_allowed(const oracle_texture *texture, const texsim_sampler *sampler,
@@ -24,12 +25,17 @@ oracle_range oracle_allowed(const oracle_texture *texture, const texsim_sampler 
     if (oracle_point_count(more.ratio) != oracle_point_count(fewer.ratio))
         other = oracle_sample(texture, sampler, quad, lane, &more, &bounds->slack);
 
+    int points = oracle_point_count(more.ratio);
+    double astray = points > 1 ? points * bounds->share : 0;
+    /* Weight that goes astray may move from the least value to the greatest. */
+    if (oracle_formats[texture->format].encoding != ORACLE_UNORM)
+        astray *= 2;
     bool relative = !oracle_is_normalized(texture->format) && !quad->compare;
     for (int channel = 0; channel < 4; channel++) {
         range.largest[channel] = fmax(range.largest[channel], other.largest[channel]);
         /* A result below FLT_MIN is a denormal, and so zero. */
-        double margin = relative ? bounds->value * range.largest[channel] + FLT_MIN
-                                 : bounds->value + (texture->srgb ? bounds->srgb : 0);
+        double margin = relative ? (bounds->relative + astray) * range.largest[channel] + FLT_MIN
+                                 : bounds->absolute + astray;
         range.low[channel] = fmin(range.low[channel], other.low[channel]) - margin;
         range.high[channel] = fmax(range.high[channel], other.high[channel]) + margin;
     }

@@ -8,8 +8,9 @@
 typedef struct oracle_bounds {
     double lod; /* also the error of log2(ratio), which decides the number of points */
     oracle_slack slack;
-    double value; /* of full scale, or in a float format of the largest texel read */
-    double srgb;  /* more, for a decoded sRGB texel */
+    double absolute; /* in a normalized format, or under a comparison */
+    double relative; /* otherwise: a fraction of the largest texel read */
+    double share;    /* the weight that may go astray for each anisotropic point */
 } oracle_bounds;
 
 /* The unit's. docs/verification.md derives them. */

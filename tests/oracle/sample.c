@@ -32,14 +32,17 @@ static void add_level(oracle_range *sum, const oracle_lookup *lookup,
     const oracle_texture *texture = lookup->texture;
     oracle_position centre = oracle_locate(texture, lookup->quad, lookup->lane);
     int points = oracle_point_count(footprint->ratio);
+    double ratio = footprint->ratio, cube_slack = oracle_is_cube(texture) ? slack->cube : 0;
+    double axis_slack =
+        points > 1 ? slack->axis * footprint->major_length * ratio / (ratio - 1) : 0;
     for (int point = 0; point < points; point++) {
         double along = (point + 0.5) / points - 0.5, texel_slack[3];
         oracle_position position = centre;
         for (int axis = 0; axis < 3; axis++) {
             position.coords[axis] += along * footprint->major[axis];
-            double normalized = fabs(along) * slack->axis * footprint->major_length /
-                                oracle_size(texture, texture->base_level, axis);
-            normalized += slack->position + (oracle_is_cube(texture) ? slack->cube : 0);
+            double normalized =
+                points * slack->position + cube_slack +
+                fabs(along) * axis_slack / oracle_size(texture, texture->base_level, axis);
             texel_slack[axis] = normalized * oracle_size(texture, lookup->level, axis) +
                                 (lookup->linear ? slack->weight : 0);
         }
@@ -48,21 +51,27 @@ static void add_level(oracle_range *sum, const oracle_lookup *lookup,
     }
 }
 
-static oracle_range fetch(const oracle_texture *texture, const texsim_quad *quad, int lane,
-                          double lod) {
-    oracle_range range = {0};
+static const double *fetched_texel(const oracle_texture *texture, const texsim_quad *quad, int lane,
+                                   double lod) {
     if (lod < 0 || lod > oracle_last_level(texture) - texture->base_level)
-        return range;
+        return NULL;
     int axes = oracle_axes(texture), index[3] = {0};
     for (int axis = 0; axis < axes + oracle_is_array(texture); axis++) {
         double coord = floor(oracle_input(quad->coords[axis][lane]));
         index[axis] = (int)fmin(fmax(coord, -1e6), 1e6) + (axis < axes ? quad->offset[axis] : 0);
     }
-    const double *texel = oracle_texel(texture, texture->base_level + (int)lod, index);
-    for (int channel = 0; channel < 4; channel++) {
-        range.low[channel] = range.high[channel] = texel ? texel[channel] : 0;
-        range.largest[channel] = fabs(range.low[channel]);
-    }
+    return oracle_texel(texture, texture->base_level + (int)lod, index);
+}
+
+/* Out of range the stored channels are zero, so a format without alpha still gives 1 there. */
+static oracle_range fetch(const oracle_texture *texture, const texsim_quad *quad, int lane,
+                          double lod) {
+    double zero[4] = {0};
+    oracle_swizzle(oracle_formats[texture->format].base, zero, zero);
+    const double *texel = fetched_texel(texture, quad, lane, lod);
+    oracle_range range = {0};
+    for (int channel = 0; channel < 4; channel++)
+        range.low[channel] = range.high[channel] = (texel ? texel : zero)[channel];
     return range;
 }
 

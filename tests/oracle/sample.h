@@ -7,9 +7,11 @@
 /* How far from the exact position a sampler may read, on each axis. All zero is exact. */
 typedef struct oracle_slack {
     double weight;   /* in texels, under a linear filter or a gather */
-    double position; /* as a fraction of the texture's side */
-    double cube;     /* the same, and only on a cube */
-    double axis;     /* as a fraction of an anisotropic point's distance from the centre */
+    double position; /* as a fraction of the texture's side, for each anisotropic point */
+    double cube;     /* as a fraction of a cube's side */
+    /* As a fraction of a point's distance from the centre. It grows by ratio / (ratio - 1), since
+     * a rounder ellipse has a less certain axis. */
+    double axis;
 } oracle_slack;
 
 /* A lane's colour at the footprint's LOD and ratio, which the caller may have replaced. */

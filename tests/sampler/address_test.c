@@ -216,11 +216,8 @@ static void try_special_values(harness *unit, uint64_t *random, const specimen *
     for (int i = 0; i < count; i++) {
         quads[i] = random_quad(random, texture, random_instruction(random, texture, kind));
         make_special(random, &quads[i]);
-        if (kind->lod_source == TEXSIM_LOD_EXPLICIT && i % 2) {
+        if (kind->lod_source == TEXSIM_LOD_EXPLICIT && i % 2)
             quads[i].lod = special_value(random);
-            sampler.min_lod = -32;
-            sampler.max_lod = 32;
-        }
     }
     const texsim_response *responses = expect_functional(unit, subject, &sampler, quads, count);
     if (has_equation(texture, kind))

@@ -80,7 +80,7 @@ void expect_color(const texsim_response *response, const double rgba[4], double 
 double point_tolerance(const oracle_texture *texture) {
     const oracle_format *format = &oracle_formats[texture->format];
     if (texture->srgb)
-        return oracle_unit_bounds.srgb;
+        return oracle_unit_bounds.absolute;
     /* A code widens to 24 bits without error only if its width divides 24. */
     bool exact = format->encoding != ORACLE_SNORM;
     for (int i = 0; format->encoding == ORACLE_UNORM && format->order[i]; i++)

@@ -137,7 +137,7 @@ START_TEST(isotropic_2d_is_within_1_25_steps_at_the_lod_reported) {
     harness *unit = harness_open(_i);
     specimen subject = specimen_create(oracle_shape(TEXSIM_GL_TEXTURE_2D, TEXSIM_RGBA8, 50, 64, 1),
                                        paint_checker, NULL);
-    const oracle_bounds promised = {.lod = 1.0 / 128, .value = 1.25 / 255};
+    const oracle_bounds promised = {.lod = 1.0 / 128, .absolute = 1.25 / 255};
     texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, TEXSIM_GL_REPEAT);
     uint64_t random = 9;
     texsim_quad quads[1024];
