@@ -64,14 +64,17 @@ static void aim_at_scene(world_extent *extent, world_camera *camera) {
     vec3 front, right, back;
     front_of(camera->up, front);
     glm_vec3_cross(camera->up, front, right);
+    vec3 size;
+    glm_vec3_sub(extent->box[1], extent->box[0], size);
     if (glm_vec3_norm(extent->facing) > 0.5F) {
         glm_vec3_normalize_to(extent->facing, back);
         if (fabsf(glm_vec3_dot(back, camera->up)) > 0.7F)
             glm_vec3_add(back, front, back);
     } else {
+        float swing = fabsf(glm_vec3_dot(size, front)) < 0.2F * glm_vec3_max(size) ? 0 : 0.5F;
         glm_vec3_copy(front, back);
-        glm_vec3_muladds(right, 0.5F, back);
-        glm_vec3_muladds(camera->up, 0.4F, back);
+        glm_vec3_muladds(right, swing, back);
+        glm_vec3_muladds(camera->up, swing, back);
     }
     glm_vec3_negate_to(back, camera->forward);
     normalize(camera->forward);

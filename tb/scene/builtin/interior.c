@@ -105,7 +105,7 @@ static void add_arch(brush with, float near_z, float near_inset, float far_z, fl
         uint32_t row = i / (SEGMENTS + 1);
         float around = (float)(i % (SEGMENTS + 1)) / SEGMENTS, along = (float)row / (float)rows;
         float inset = glm_lerp(near_inset, far_inset, along), z = glm_lerp(near_z, far_z, along);
-        glm_vec3_copy((vec3){(inset - HALF_WIDTH) * cosf(GLM_PIf * around),
+        glm_vec3_copy((vec3){(HALF_WIDTH - inset) * cosf(GLM_PIf * around),
                              WALL_HEIGHT + (VAULT_RISE - inset) * sinf(GLM_PIf * around), z},
                       arch->mesh.positions[i]);
         glm_vec3_copy((vec3){COFFERS * around, (z - inset) / with.repeat_size, 0},
@@ -140,7 +140,7 @@ static void add_curtain(hall *h, float z) {
         return;
     for (uint32_t i = 0; i < curtain->mesh.vertex_count; i++) {
         uint32_t column = i % (COLUMNS + 1), row = i / (COLUMNS + 1);
-        float across = (float)column / COLUMNS, y = 0.1F + 4.2F * (float)row / ROWS;
+        float across = (float)column / COLUMNS, y = 0.1F + 4.3F * (float)row / ROWS;
         float x = 0.12F - HALF_WIDTH + 0.05F * sinf(8 * GLM_PIf * across);
         glm_vec3_copy((vec3){x, y, z + 0.55F * (0.5F - across)}, curtain->mesh.positions[i]);
         glm_vec3_copy((vec3){across / h->velvet.repeat_size, y / h->velvet.repeat_size, 0},
@@ -176,7 +176,6 @@ static void add_chandelier(hall *h, float z) {
         float angle = 2 * GLM_PIf * (float)arm / ARMS + 0.3F;
         shape_sphere(h->lamp, (vec3){0.56F * cosf(angle), 4.12F, z + 0.56F * sinf(angle)}, 0.1F);
     }
-    add_lamp(h, (bake_lamp){{0, 4.5F, z}, {4.6F, 3.2F, 1.7F}});
 }
 
 static void add_palm(hall *h, float x, float z) {
@@ -228,11 +227,13 @@ static void add_bench(hall *h, float x, float z) {
 static void add_bay(hall *h, int bay) {
     float z = -BAY * ((float)bay + 0.5F);
     add_columns_and_rib(h, z - BAY / 2);
-    add_chandelier(h, z);
+    if (bay < 3) /* any more would hide the rose window */
+        add_chandelier(h, z);
+    add_lamp(h, (bake_lamp){{0, 4.7F, z}, {4.2F, 2.9F, 1.5F}});
     add_curtain(h, z + 1.05F);
     add_curtain(h, z - 1.05F);
     on_wall(h->window, -1, 0.02F, z, WINDOW_WIDTH, WINDOW_SILL, WINDOW_SILL + 2 * WINDOW_WIDTH);
-    add_lamp(h, (bake_lamp){{0.7F - HALF_WIDTH, 2.5F, z}, {2.2F, 2.6F, 3.2F}});
+    add_lamp(h, (bake_lamp){{0.7F - HALF_WIDTH, 2.5F, z}, {1.6F, 2, 2.6F}});
     if (bay == 2) {
         on_wall(h->landscape, 1, 0.05F, z, 2.4F, 1.5F, 3.2F);
         add_bench(h, HALF_WIDTH - 0.5F, z);
@@ -292,8 +293,8 @@ static float sun_through_windows(vec3 position, vec3 to_sun) {
 void builtin_interior(world *scene) {
     hall h = {.light = {
                   .room = {{-HALF_WIDTH, 0, -LENGTH}, {HALF_WIDTH, 2 * WALL_HEIGHT, 0}},
-                  .ambient = {0.2F, 0.18F, 0.17F},
-                  .sun_color = {5, 3.9F, 2.4F},
+                  .ambient = {0.13F, 0.12F, 0.12F},
+                  .sun_color = {8, 6, 3.4F},
                   .to_sun = {-0.8F, 0.55F, -0.24F},
                   .sun_opening = sun_through_windows,
               }};

@@ -40,7 +40,7 @@ void pattern_marble(float s, float t, vec4 rgba) {
 void pattern_marble_tiles(float s, float t, vec4 rgba) {
     float x = 2 * (s + t), y = 2 * (s - t);
     if (is_odd_square(x, y))
-        marble(t, s, 0x1d3b39, 0x628a7e, rgba);
+        marble(t, s, 0x35574f, 0x7fa598, rgba);
     else
         marble(s, t, 0xf8f1e2, 0xb9ad9b, rgba);
     ink(rgba, 0xb5573a, below(to_grid(x) + to_grid(y), 0.14F, 0.006F));
