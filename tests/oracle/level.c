@@ -62,6 +62,7 @@ static void read_texel(const oracle_lookup *lookup, const int index[3], double r
         double depth = texel ? rgba[0] : oracle_reference(format, rgba[0]);
         rgba[0] = passes(lookup->sampler->compare_func, ref, depth);
         oracle_swizzle("r001", rgba, rgba);
+        oracle_swizzle(oracle_formats[format].base, rgba, rgba);
     }
 }
 

@@ -22,7 +22,10 @@ static void expect_opaque_black(harness *unit, uint64_t *random, uint32_t target
         texsim_quad quad = random_quad(random, &shape, random_instruction(random, &shape, kind));
         texsim_response response = sample_one(unit, &subject, &sampler, quad);
         ck_assert_uint_eq(response.mask, quad.mask);
-        expect_color(&response, (double[4]){0, 0, 0, 1}, 0);
+        /* A gather finds four such texels. */
+        bool gathers = kind->op == TEXSIM_OP_GATHER;
+        double rgb = gathers && quad.component == 3;
+        expect_color(&response, (double[4]){rgb, rgb, rgb, gathers ? rgb : 1}, 0);
     }
     specimen_destroy(&subject);
 }
@@ -62,7 +65,7 @@ static const feature_use uses[] = {
     {TEXSIM_FEATURE_BORDER_TEXELS, .border = true},
     {TEXSIM_FEATURE_SRGB, .srgb = true},
     {TEXSIM_FEATURE_PACKED, .format = TEXSIM_RGB565},
-    {TEXSIM_FEATURE_PACKED, .format = TEXSIM_LA8},
+    {TEXSIM_FEATURE_PACKED, .format = TEXSIM_A8},
     {TEXSIM_FEATURE_FLOAT, .format = TEXSIM_RGBA16F},
     {TEXSIM_FEATURE_BC, .format = TEXSIM_BC1},
     {TEXSIM_FEATURE_BC, .format = TEXSIM_BC5_SNORM},
