@@ -2,7 +2,10 @@
 #ifndef TESTS_SUPPORT_SUITE_H
 #define TESTS_SUPPORT_SUITE_H
 
+/* Check has a deprecated macro of the same name as the one in tb/util/error.h. */
+#pragma push_macro("fail")
 #include <check.h>
+#pragma pop_macro("fail")
 
 Suite *test_suite(void);
 

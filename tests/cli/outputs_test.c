@@ -1,0 +1,129 @@
+/* An output appears whole or not at all, and harms no other file. */
+#include "tb/util/names.h"
+#include "tests/cli/program.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define RUN "texsim run traces/filters.jsonl "
+#define FLOOR "builtin:floor --size 96x64 "
+#define SMALL_DISK "ulimit -f 1; "
+
+static const char *const old_files[] = {"old.jsonl", "old.qtr", "old.png"};
+
+static void write_old_files(void) {
+    for (size_t i = 0; i < COUNT_OF(old_files); i++)
+        scratch_write_text(old_files[i], "old");
+}
+
+static void assert_only_old_files(void) {
+    for (size_t i = 0; i < COUNT_OF(old_files); i++)
+        ck_assert(strcmp(scratch_read(old_files[i]).text, "old") == 0);
+    ck_assert_uint_eq(scratch_file_count(), COUNT_OF(old_files));
+}
+
+static const struct {
+    const char *line, *message;
+} failures[] = {
+    {SMALL_DISK "texsim run " FLOOR "--results old.jsonl", "old.jsonl: cannot write"},
+    {SMALL_DISK "texsim run " FLOOR "--image old.png", "old.png"},
+    {SMALL_DISK "texsim render " FLOOR "-o old.qtr", "old.qtr: cannot write"},
+    {SMALL_DISK "texsim render " FLOOR "-o old.jsonl", "cannot write"},
+    {RUN "--results old.jsonl --stats /dev/full", "/dev/full: cannot write: No space"},
+    {RUN ">/dev/full", "standard output"},
+    {RUN "--results old.jsonl --stats lost/s.json", "lost/s.json: cannot write"},
+    {RUN "--results .", "Is a directory"},
+    {RUN "--results new.json --stats ./new.json", "two outputs"},
+    {"texsim run traces/wrap.jsonl --results old.jsonl --image old.png", "old.png: "},
+    {"echo '{\"type\":\"texture\",\"id\":0,\"file\":\"traces/textures/red.png\"}\n{' | "
+     "texsim convert - old.jsonl",
+     "-:2: "},
+};
+
+START_TEST(a_failure_leaves_every_file_as_it_was) {
+    write_old_files();
+    outcome result = assert_status(shell("%s", failures[_i].line), 2);
+    assert_contains(result.err, failures[_i].message);
+    assert_only_old_files();
+}
+
+START_TEST(a_closed_pipe_leaves_every_file_as_it_was) {
+    write_old_files();
+    assert_status(shell("texsim run " FLOOR "--results /dev/stdout --image old.png | true"), 0);
+    assert_only_old_files();
+}
+
+START_TEST(a_signal_leaves_every_file_as_it_was) {
+    int signal_number = _i ? SIGTERM : SIGINT, input[2], status;
+    const char *program = getenv("TEXSIM");
+    ck_assert(program && pipe(input) == 0);
+    write_old_files();
+    pid_t child = fork();
+    if (child == 0) {
+        signal(signal_number, SIG_DFL);
+        dup2(input[0], STDIN_FILENO);
+        execl(program, program, "run", "-", "--results", "old.jsonl", "--stats", "s.json", NULL);
+        _exit(127);
+    }
+    /* More than a pipe holds, so that the write returns only once the program is reading. */
+    char *blank = memset(scratch_keep(malloc(1 << 21)), '\n', 1 << 21);
+    close(input[0]);
+    ck_assert(child > 0 && write(input[1], blank, 1 << 21) > 0);
+    ck_assert_uint_eq(scratch_file_count(), COUNT_OF(old_files) + 2);
+    ck_assert(kill(child, signal_number) == 0 && waitpid(child, &status, 0) == child);
+    ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == signal_number);
+    assert_only_old_files();
+}
+
+static const char *const overwrites[] = {
+    "texsim run t.jsonl --results ./t.jsonl",
+    "texsim run t.jsonl --stats link",
+    "texsim run t.jsonl --image textures/corners.png",
+    "texsim run t.jsonl --config c.ini --stats c.ini",
+    "texsim run t.jsonl --results /dev/stdout >>t.jsonl",
+    "texsim convert t.jsonl t.jsonl",
+    "texsim convert moved.jsonl side.jsonl",
+};
+
+START_TEST(an_output_never_overwrites_an_input) {
+    assert_status(shell("cp -r traces/textures . && cp traces/filters.jsonl t.jsonl && "
+                        "ln -s t.jsonl link && echo '[cache]' >c.ini && "
+                        "texsim convert t.jsonl side.jsonl && mv side.jsonl moved.jsonl"),
+                  0);
+    const char *sums = "cksum t.jsonl c.ini side.* textures/*", *before = succeed("%s", sums);
+    outcome result = assert_status(shell("%s", overwrites[_i]), 2);
+    assert_contains(result.err, "would overwrite");
+    const char *after = succeed("%s", sums);
+    ck_assert_str_eq(after, before);
+}
+
+START_TEST(devices_pipes_and_links_work_as_outputs) {
+    assert_status(shell(RUN "--results plain.jsonl --stats /dev/null --image /dev/null"), 0);
+    const char *plain = scratch_read("plain.jsonl").text;
+    outcome piped = assert_status(shell(RUN "--results /dev/stdout | cat"), 0);
+    ck_assert_str_eq(piped.out, plain);
+    assert_contains(piped.err, "quads a clock");
+    assert_status(shell("echo first >log && " RUN "--results /dev/stdout >>log && "
+                        "{ echo first; cat plain.jsonl; } | cmp - log"),
+                  0);
+    assert_status(shell("mkfifo fifo && { " RUN "--results fifo & cmp fifo plain.jsonl; } && "
+                        "wait $! && test -p fifo"),
+                  0);
+    assert_status(
+        shell("touch real && chmod 640 real && ln -s real link && " RUN "--results link "
+              "&& test -L link && cmp real plain.jsonl && test $(stat -c %%a real) = 640"),
+        0);
+}
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("cli/outputs");
+    TCase *tcase = scratch_tcase(suite, "files");
+    tcase_add_loop_test(tcase, a_failure_leaves_every_file_as_it_was, 0, COUNT_OF(failures));
+    tcase_add_test(tcase, a_closed_pipe_leaves_every_file_as_it_was);
+    tcase_add_loop_test(tcase, a_signal_leaves_every_file_as_it_was, 0, 2);
+    tcase_add_loop_test(tcase, an_output_never_overwrites_an_input, 0, COUNT_OF(overwrites));
+    tcase_add_test(tcase, devices_pipes_and_links_work_as_outputs);
+    return suite;
+}

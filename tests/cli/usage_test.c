@@ -1,0 +1,105 @@
+/* Options, configuration, and exit status. */
+#include "tb/util/names.h"
+#include "tests/cli/program.h"
+
+#define RUN "texsim run traces/filters.jsonl "
+#define INI(text) "printf '" text "' >c.ini; " RUN "--config c.ini"
+
+static const struct {
+    const char *line, *message;
+} refusals[] = {
+    {"texsim", "Usage: texsim"},
+    {"texsim rnu x", "did you mean \"run\""},
+    {"texsim run", "it needs INPUT"},
+    {"texsim diff a b c", "\"c\" is one too many"},
+    {RUN "--bogus", "--bogus"},
+    {RUN "--engine cyle", "did you mean \"cycle\""},
+    {RUN "--engine functional --stress 1", "--stress"},
+    {RUN "--stress -1", "--stress: \"-1\" is not a whole number"},
+    {RUN "--wave w.fst", "--wave records the RTL"},
+    {RUN "--aniso 16", "--aniso is for a scene"},
+    {"texsim run lost.qtr", "lost.qtr: No such file"},
+    {"texsim run traces/textures/red.png", "this is a texture"},
+    {"texsim run traces/expected/wrap.jsonl",
+     "wrap.jsonl:1: \"type\" is missing: this is a results"},
+    {"texsim run builtin:floor --size 0x4", "--size: \"0x4\" is not WxH"},
+    {"texsim run builtin:floor --size 16385x4", "1 to 16384"},
+    {"texsim run builtin:floor --eye 1,2", "--eye: \"1,2\" is not three numbers"},
+    {"texsim run builtin:floor --up 1,nan,2", "--up: "},
+    {"texsim run builtin:floor --aniso 17", "--aniso: 17 is not from 1 to 16"},
+    {"texsim run builtin:floor --filter trilnear", "did you mean \"trilinear\""},
+    {"texsim render builtin:floor", "needs -o TRACE"},
+    {"texsim render builtin:floor -o frame.png", "must end in .qtr or .jsonl"},
+    {"texsim convert builtin:floor t.qtr", "use `texsim render`"},
+    {RUN "--set cache.sise=1k", "did you mean \"cache.size\""},
+    {RUN "--set latency=1", "did you mean \"memory.latency\""},
+    {RUN "--set cache.size", "is not KEY=VALUE"},
+    {RUN "--set cache.size=16q", "cache.size: \"16q\" is not a size"},
+    {RUN "--set cache.size=4294983680", "cache.size: "},
+    {RUN "--set cache.ways=3", "impossible configuration: the cache size must be"},
+    {RUN "--set memory.latency=0", "memory.latency: \"0\" is not a whole number from 1"},
+    {RUN "--set cache.policy=lur", "did you mean \"lru\""},
+    {RUN "--config tyni", "did you mean \"tiny\""},
+    {RUN "--config lost.ini", "lost.ini: No such file"},
+    {INI("\\n[cache]\\nwasy = 2"), "c.ini:3: unknown key \"cache.wasy\""},
+    {INI("[cache]\\nways 2"), "c.ini:2: \"ways 2\" is neither"},
+    {INI("[cache\\nways = 2"), "c.ini:1: "},
+    {"texsim run traces/operations.jsonl --config fpga", "features.fetch"},
+    {"texsim diff traces/wrap.jsonl traces/wrap.jsonl", "wrap.jsonl:1: no \"rgba\""},
+    {"texsim diff /dev/null /dev/null", "hold no results"},
+};
+
+START_TEST(bad_usage_has_status_2_and_says_why) {
+    outcome result = assert_status(shell("%s", refusals[_i].line), 2);
+    assert_contains(result.err, refusals[_i].message);
+    ck_assert_str_eq(result.out, "");
+}
+
+START_TEST(help_lists_commands_scenes_presets_and_keys) {
+    assert_contains(succeed("texsim --version"), "texsim 0.");
+    assert_contains(succeed("texsim --help"), "convert IN OUT");
+    const char *help = succeed("texsim cosim --help");
+    assert_contains(help, "--texture-format");
+    assert_contains(help, "interior");
+    assert_contains(help, "desktop");
+    assert_contains(help, "features.bc7");
+}
+
+#define MESSY_INI                                                                                  \
+    INI("\\357\\273\\277; a comment\\r\\nfifo.depth=7\\r\\n\\r\\n[ Cache ]\\r\\n  WAYS = 2 # "     \
+        "two\\r\\n"                                                                                \
+        "  Policy: FIFO\\r\\n")
+
+static const struct {
+    const char *line, *key, *value;
+} settings[] = {
+    {RUN, "config.memory", "{\"bus_bytes\":32,\"latency\":100,\"jitter\":0,\"beat_interval\":1}"},
+    {RUN "--set cache.size=8192", "config.cache.size", "8192"},
+    {RUN "--set cache.size=32k", "config.cache.size", "32768"},
+    {RUN "--set ' Cache.Size = 1 mib '", "config.cache.size", "1048576"},
+    {RUN "--set cache.size=12KiB --set cache.ways=3", "config.cache.ways", "3"},
+    {RUN "--set texture.layout=row-major", "config.texture.layout", "\"row_major\""},
+    {RUN "--set features.cube=off", "config.features.cube", "false"},
+    {RUN "--config tiny", "config.fifo.depth", "1"},
+    {RUN "--config fpga", "config.features.anisotropy", "true"},
+    {RUN "--config fpga", "config.features.bc", "false"},
+    {RUN "--set memory.latency=7 --config desktop", "config.memory.latency", "7"},
+    {MESSY_INI, "config.fifo.depth", "7"},
+    {MESSY_INI, "config.cache.ways", "2"},
+    {MESSY_INI, "config.cache.policy", "\"fifo\""},
+};
+
+START_TEST(a_setting_reaches_the_statistics) {
+    assert_status(shell("%s --stats s.json", settings[_i].line), 0);
+    const char *value = json_text_at("s.json", settings[_i].key);
+    ck_assert_str_eq(value, settings[_i].value);
+}
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("cli/usage");
+    TCase *tcase = scratch_tcase(suite, "options");
+    tcase_add_loop_test(tcase, bad_usage_has_status_2_and_says_why, 0, COUNT_OF(refusals));
+    tcase_add_test(tcase, help_lists_commands_scenes_presets_and_keys);
+    tcase_add_loop_test(tcase, a_setting_reaches_the_statistics, 0, COUNT_OF(settings));
+    return suite;
+}

@@ -1,0 +1,133 @@
+#include "tb/trace/qtr.h"
+#include "tb/trace/qtr_stream.h"
+#include "tb/util/names.h"
+#include "tests/support/scratch.h"
+#include "tests/trace/transcript.h"
+
+/* It was converted from version1.jsonl. Never write it again: users have files like it. */
+#define FROZEN "tests/trace/version1.qtr"
+
+START_TEST(a_version_1_file_opens_whole) {
+    assert_same_transcript(transcript_of(FROZEN), transcript_of("tests/trace/version1.jsonl"));
+}
+
+START_TEST(every_truncation_is_found) {
+    file_bytes whole = scratch_read(FROZEN);
+    for (size_t size = 0; size < whole.size; size++) {
+        scratch_write("cut.qtr", whole.text, size);
+        error err = transcript_refusal("cut.qtr");
+        assert_contains(err.text, "truncated");
+    }
+}
+
+START_TEST(a_flipped_bit_in_any_byte_is_found) {
+    file_bytes whole = scratch_read(FROZEN);
+    for (size_t at = 0; at < whole.size; at++) {
+        whole.text[at] ^= (char)(1 << at % 8);
+        scratch_write("bad.qtr", whole.text, whole.size);
+        whole.text[at] ^= (char)(1 << at % 8);
+        error err = transcript_refusal("bad.qtr");
+        assert_contains(err.text, at < 16 ? "bad.qtr: " : "fails its checksum");
+    }
+}
+
+START_TEST(bytes_after_the_end_are_found) {
+    file_bytes whole = scratch_read(FROZEN);
+    scratch_write("long.qtr", whole.text, whole.size + 1);
+    error err = transcript_refusal("long.qtr");
+    assert_contains(err.text, "after the end");
+}
+
+START_TEST(a_newer_version_is_refused_by_its_number) {
+    file_bytes whole = scratch_read(FROZEN);
+    whole.text[QTR_MAGIC_BYTES] = 2;
+    scratch_write("new.qtr", whole.text, whole.size);
+    error err = transcript_refusal("new.qtr");
+    assert_contains(err.text, "new.qtr: the trace has format version 2");
+}
+
+/* Each of the pieces becomes a chunk, with a right checksum. */
+typedef struct piece {
+    const char *bytes;
+    size_t size;
+} piece;
+
+#define PIECE(bytes)                                                                               \
+    { bytes, sizeof(bytes) - 1 }
+#define END_RECORD "\1\0\0\0\0\0\0\0\0\0"
+
+static void write_chunks(const char *path, const piece *pieces, size_t count) {
+    error err;
+    qtr_stream stream;
+    qtr_stream_create(&stream, output_open(path, &err));
+    for (size_t i = 0; i < count; i++) {
+        qtr_put(&stream, pieces[i].bytes, pieces[i].size);
+        qtr_flush(&stream);
+    }
+    ck_assert(qtr_stream_ok(&stream, &err) && outputs_commit(&err));
+    qtr_stream_close(&stream);
+    outputs_discard();
+}
+
+START_TEST(an_optional_record_is_skipped_across_chunks) {
+    const piece pieces[] = {PIECE("\x01\x80\3\0\0\0\0\0\0\0x"), PIECE("yz\5\0\2\0o"),
+                            PIECE("k" END_RECORD)};
+    write_chunks("t.qtr", pieces, COUNT_OF(pieces));
+    ck_assert_str_eq(transcript_of("t.qtr"), "draw \"ok\"\n");
+}
+
+START_TEST(a_lost_chunk_is_found) {
+    const piece pieces[] = {PIECE("\5\0\1\0x"), PIECE("\5\0\1\0y"), PIECE(END_RECORD)};
+    write_chunks("t.qtr", pieces, COUNT_OF(pieces));
+    file_bytes whole = scratch_read("t.qtr");
+    size_t chunk = 8 + (uint8_t)whole.text[12], second = 12 + chunk;
+    memmove(whole.text + second, whole.text + second + chunk, whole.size - second - chunk);
+    scratch_write("t.qtr", whole.text, whole.size - chunk);
+    error err = transcript_refusal("t.qtr");
+    assert_contains(err.text, "fails its checksum");
+}
+
+#define TEXTURE_2D                                                                                 \
+    "\3\0"                                                                                         \
+    "\0\0\0\0"                                                                                     \
+    "\0\0"                                                                                         \
+    "\xe1\x0d\0\0"                                                                                 \
+    "\0"                                                                                           \
+    "\1"                                                                                           \
+    "\0\0"
+#define RGBA8 "\5\0RGBA8\0"
+
+static const struct {
+    piece records;
+    const char *message;
+} lies[] = {
+    {PIECE("\x63\0"), "record 1: a record of kind 99 needs a newer texsim"},
+    {PIECE("\1\0\7\0\0\0\0\0\0\0"), "should have 7 quads"},
+    {PIECE("\2\0\0\0\0\0\1\0\0\0"), "not 0x1"},
+    {PIECE("\4\0\0\0\x10\0\0"), "id 1048576"},
+    {PIECE("\4\0\0\0\0\0\1\x01\x28\0\0\0\0\0\0\0\0\0\0"), "min_filter: 0 is not"},
+    {PIECE("\7\0\xff\xff\xff\xff"), "a batch has 1 to 2048 quads"},
+    {PIECE(TEXTURE_2D "\4\0ASTC\0\1\0\1\0\1\0"), "no texture format \"ASTC\""},
+    {PIECE(TEXTURE_2D RGBA8 "\xff\xff\1\0\1\0"), "16384"},
+    {PIECE(TEXTURE_2D RGBA8 "\0\x40\0\x40\1\0"), "truncated"},
+};
+
+START_TEST(a_bad_record_with_a_right_checksum_is_refused) {
+    write_chunks("t.qtr", &lies[_i].records, 1);
+    error err = transcript_refusal("t.qtr");
+    assert_contains(err.text, lies[_i].message);
+}
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("trace/qtr");
+    TCase *tcase = scratch_tcase(suite, "files");
+    tcase_add_test(tcase, a_version_1_file_opens_whole);
+    tcase_add_test(tcase, every_truncation_is_found);
+    tcase_add_test(tcase, a_flipped_bit_in_any_byte_is_found);
+    tcase_add_test(tcase, bytes_after_the_end_are_found);
+    tcase_add_test(tcase, a_newer_version_is_refused_by_its_number);
+    tcase_add_test(tcase, an_optional_record_is_skipped_across_chunks);
+    tcase_add_test(tcase, a_lost_chunk_is_found);
+    tcase_add_loop_test(tcase, a_bad_record_with_a_right_checksum_is_refused, 0, COUNT_OF(lies));
+    return suite;
+}

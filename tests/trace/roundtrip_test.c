@@ -1,0 +1,168 @@
+/* Whatever a source pushes into a writer, a reader pushes out again, bit for bit. */
+#include "tb/trace/state_names.h"
+#include "tb/trace/trace.h"
+#include "tb/util/random.h"
+#include "tests/support/scratch.h"
+#include "tests/trace/transcript.h"
+#include "texsim/config.h"
+
+#include <math.h>
+
+typedef struct source {
+    trace_sink *sink;
+    uint64_t seed;
+    error err;
+} source;
+
+static uint32_t below(source *self, uint32_t bound) {
+    return random_below(&self->seed, bound);
+}
+
+static float any_float(source *self) {
+    static const float special[] = {0, -0.0F, 1, NAN, INFINITY, -INFINITY, 1e-45F, 3.4028235e38F};
+    float value;
+    memcpy(&value, &(uint32_t){random_next(&self->seed)}, sizeof value);
+    if (below(self, 8) == 0 || isnan(value))
+        return special[below(self, COUNT_OF(special))];
+    return below(self, 2) ? value : (float)random_unit(&self->seed);
+}
+
+static void fill_bytes(source *self, uint8_t *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = below(self, 256);
+}
+
+/* Values that the state refuses leave the default. */
+static void set_any_parameters(source *self, texsim_texture *texture, texsim_sampler *sampler) {
+    for (size_t i = 0; i < (texture ? TRACE_TEXTURE_PARAMETERS : TRACE_SAMPLER_PARAMETERS); i++) {
+        const trace_parameter *parameter = &trace_parameters[i];
+        const gl_enum *choices = parameter->choices.elements;
+        double values[4];
+        for (size_t j = 0; j < 4; j++)
+            values[j] = choices           ? choices[below(self, parameter->choices.count)].value
+                        : parameter->rule ? below(self, 17)
+                                          : (double)any_float(self);
+        if (below(self, 4) > 0)
+            parameter_set(texture, sampler, parameter, values, &self->err);
+    }
+}
+
+static texsim_image shape_of(texsim_target target, texsim_format format, bool border,
+                             unsigned level) {
+    uint32_t side = (8 >> level) + 2 * border;
+    const uint32_t heights[] = {side, 1, side, side, side, 3, side};
+    const uint32_t depths[] = {1, 1, side, 1, 3, 1, 12};
+    return (texsim_image){format, false, border, side, heights[target], depths[target], NULL};
+}
+
+/* A quarter of the textures have holes and misfits. */
+static void push_texture(source *self, uint32_t id, texsim_target target, texsim_format format) {
+    uint8_t texels[10 * 10 * 12 * 8];
+    bool border = !texsim_format_is_compressed(format) && below(self, 3) == 0;
+    bool srgb = texsim_formats[format].has_srgb && below(self, 2), ragged = below(self, 4) == 0;
+    texsim_texture *texture = texsim_texture_create(trace_targets[target].value);
+    trace_update update = {.texture = id};
+    for (unsigned level = 0, levels = 1 + below(self, 4); level < levels; level++) {
+        for (unsigned face = 0; face < texsim_texture_faces(texture); face++) {
+            texsim_image image = shape_of(target, format, border, ragged ? below(self, 4) : level);
+            image.srgb = srgb;
+            image.texels = texels;
+            fill_bytes(self, texels, texsim_image_bytes(&image));
+            for (size_t x = 3; format == TEXSIM_RGBX8 && x < sizeof texels; x += 4)
+                texels[x] = 255; /* no result depends on this byte, and KTX2 does not keep it */
+            if ((!ragged || below(self, 3) > 0) &&
+                !texsim_texture_set_level(texture, face, level, &image))
+                update = (trace_update){id, face, level, .image = image};
+        }
+    }
+    set_any_parameters(self, texture, NULL);
+    ck_assert_msg(self->sink->texture(self->sink, id, "a \"name\"\\é", texture, &self->err), "%s",
+                  self->err.text);
+    texsim_texture_release(texture);
+    if (update.image.texels && !texsim_format_is_compressed(format)) {
+        update.image.width = 1;
+        update.image.height = target == TEXSIM_TARGET_1D_ARRAY ? 2 : 1;
+        update.image.depth = target == TEXSIM_TARGET_2D_ARRAY ? 2 : 1;
+        update.image.border = false;
+        update.origin[0] = -border;
+    }
+    if (update.image.texels)
+        ck_assert_msg(self->sink->update(self->sink, &update, &self->err), "%s", self->err.text);
+}
+
+static texsim_quad any_request(source *self) {
+    texsim_quad quad = {.op = below(self, 3), .compare = below(self, 3) == 0};
+    quad.lod_source = quad.op == TEXSIM_OP_FETCH ? TEXSIM_LOD_EXPLICIT : below(self, 3);
+    quad.component = quad.op == TEXSIM_OP_GATHER ? below(self, 4) : 0;
+    quad.lod = any_float(self) + 0.0F; /* a bias of -0 is no bias */
+    for (size_t i = 0, count = 4 + 4 * below(self, 4); i < count; i++)
+        quad.coords[i / 4][i % 4] = any_float(self);
+    for (size_t lane = 0; quad.compare && lane < 4; lane++)
+        quad.ref[lane] = any_float(self);
+    for (size_t axis = 0, axes = below(self, 4); axis < axes; axis++)
+        quad.offset[axis] = (int8_t)(below(self, 16) - 8);
+    for (size_t axis = 0; quad.lod_source == TEXSIM_LOD_GRADIENTS && axis < 3; axis++) {
+        quad.dx[axis] = any_float(self);
+        quad.dy[axis] = any_float(self);
+    }
+    return quad;
+}
+
+static void push_quad(source *self, uint32_t id, texsim_target target) {
+    trace_quad quad = {.texture = TRACE_NO_TEXTURE, .sampler = TRACE_OWN_SAMPLER};
+    if (below(self, 8) > 0) {
+        quad.texture = id;
+        quad.sampler = below(self, 2) ? id : TRACE_OWN_SAMPLER;
+        do
+            quad.quad = any_request(self);
+        while (texsim_request_check(&(texsim_texture_descriptor){.target = target}, &quad.quad));
+    }
+    quad.quad.mask = below(self, 16);
+    quad.paint = below(self, TRACE_PAINT_HIDDEN + 1);
+    quad.alpha_cutoff = quad.paint == TRACE_PAINT_CUTOUT ? below(self, 256) : 128;
+    if (quad.paint != TRACE_PAINT_NOWHERE) {
+        quad.x = below(self, TRACE_MAX_FRAME_SIZE);
+        quad.y = below(self, TRACE_MAX_FRAME_SIZE);
+    }
+    memset(quad.shade, below(self, 2) ? 255 : 51, sizeof quad.shade);
+    fill_bytes(self, (uint8_t *)quad.shade, below(self, 2) * sizeof quad.shade);
+    ck_assert(self->sink->quads(self->sink, &quad, 1, &self->err));
+}
+
+/* Every format on every target, and one run of quads that spans batches. */
+static void push_everything(trace_sink *sink) {
+    source self = {.sink = sink, .seed = 1};
+    ck_assert(sink->frame(sink, 640, TRACE_MAX_FRAME_SIZE, &self.err));
+    for (unsigned i = 0; i < TEXSIM_TARGET_COUNT * TEXSIM_FORMAT_COUNT; i++) {
+        uint32_t id = i == 0 ? TRACE_MAX_IDS - 1 : below(&self, 10);
+        texsim_sampler sampler = texsim_sampler_default();
+        set_any_parameters(&self, NULL, &sampler);
+        ck_assert(sink->sampler(sink, id, &sampler, &self.err));
+        push_texture(&self, id, i % TEXSIM_TARGET_COUNT, i / TEXSIM_TARGET_COUNT);
+        ck_assert(sink->draw(sink, i % 2 ? "line\nbreak" : "", &self.err));
+        for (unsigned count = i == 0 ? 4097 : below(&self, 4); count > 0; count--)
+            push_quad(&self, id, i % TEXSIM_TARGET_COUNT);
+    }
+}
+
+START_TEST(every_record_and_field_survives) {
+    const char *path = _i ? "all.jsonl" : "all.qtr";
+    error err;
+    trace_writer *writer = trace_writer_open(path, &err);
+    ck_assert(writer);
+    push_everything(&writer->sink);
+    ck_assert_msg(writer->finish(writer, &err) && outputs_commit(&err), "%s", err.text);
+    writer->destroy(writer);
+    outputs_discard();
+
+    transcript direct;
+    transcript_start(&direct);
+    push_everything(&direct.sink);
+    assert_same_transcript(transcript_of(path), transcript_end(&direct));
+}
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("trace/roundtrip");
+    tcase_add_loop_test(scratch_tcase(suite, "both forms"), every_record_and_field_survives, 0, 2);
+    return suite;
+}
