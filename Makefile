@@ -2,6 +2,7 @@
 # make demo     installs the packages that it lacks, and co-simulates the built-in interior
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
+# make bench    times the engines beside Mesa llvmpipe; SCENES="[OPTION...] FILE..." adds loads
 # make lint     clang-format, clang-tidy, Verilator's lint and ShellCheck
 
 BUILD ?= build
@@ -44,7 +45,7 @@ SUPPORT_OBJECTS := $(call objects,$(filter-out %_test.c %_main.c %_fuzz.c,$(call
 TEST_RUNS := $(TEST_SOURCES:tests/%_test.c=run-%)
 TB_ARCHIVES := $(BUILD)/libtb.a $(BUILD)/libtexsim.a
 
-.PHONY: all demo test suites test-programs packages test-packages clean $(TEST_RUNS)
+.PHONY: all bench demo test suites test-programs packages test-packages clean $(TEST_RUNS)
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -92,7 +93,7 @@ $(TEST_RUNS): run-%: $(BUILD)/tests/%_test
 
 $(filter run-cli/%,$(TEST_RUNS)): $(BUILD)/texsim
 
-test-programs: all $(TEST_SOURCES:%.c=$(BUILD)/%)
+test-programs: all $(BUILD)/tests/benchmark/bench_main $(TEST_SOURCES:%.c=$(BUILD)/%)
 suites: $(TEST_RUNS)
 
 packages:
@@ -115,6 +116,9 @@ demo: packages
 	$(BUILD)/texsim cosim builtin:interior --size 640x360 --aniso 16 \
 	    --image $(BUILD)/demo/interior.png --stats $(BUILD)/demo/interior.json
 	@echo "The frame is $(BUILD)/demo/interior.png, and the statistics are $(BUILD)/demo/interior.json"
+
+bench: $(BUILD)/tests/benchmark/bench_main
+	@$< $(SCENES)
 
 TIDY_RUNS := $(addprefix tidy-,$(call sources,model tb tests))
 LINT_RUNS := lint-format lint-rtl lint-shell $(TIDY_RUNS)

@@ -1,0 +1,132 @@
+/* `make bench`: the engines' speed beside Mesa llvmpipe, and the unit's quads a clock. */
+#include "tb/cli/options.h"
+#include "tests/benchmark/race.h"
+#include "tests/mesa/context.h"
+#include "texsim/functional.h"
+
+#include <stdlib.h>
+
+enum { MAX_SCENES = 64, EXIT_BAD_INPUT = 2 };
+
+typedef struct arguments {
+    invocation call; /* the scene options since the last scene */
+    const char *inputs[MAX_SCENES];
+    scene_options options[MAX_SCENES];
+    size_t scene_count;
+} arguments;
+
+static scene_options full_hd(void) {
+    scene_options options = scene_options_default();
+    options.width = 1920;
+    options.height = 1080;
+    return options;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the type
+static error_t parse_argument(int key, char *text, struct argp_state *state) {
+    arguments *given = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        given->call.scene = full_hd();
+        state->child_inputs[0] = &given->call;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (given->scene_count == MAX_SCENES)
+            argp_error(state, "there may be at most %d scenes", MAX_SCENES);
+        given->inputs[given->scene_count] = text;
+        given->options[given->scene_count++] = given->call.scene;
+        given->call = (invocation){.scene = full_hd()};
+        return 0;
+    case ARGP_KEY_END:
+        if (given->call.scene_option)
+            argp_error(state, "--%s must come before its scene", given->call.scene_option);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static bool print_rotated_row(int filter, double texels_a_pixel, error *err) {
+    printf("%-10s %14g", load_filters[filter].name, texels_a_pixel);
+    bool ok = true;
+    for (uint32_t side = 32; ok && side <= 256; side *= 8) {
+        load rotated = {0};
+        double rate = 0;
+        ok = load_rotated(&rotated, side, texels_a_pixel, err);
+        load_set_filter(&rotated, &load_filters[filter]);
+        ok = ok && load_quads_a_clock(&rotated, ENGINE_CYCLE, &rate, err);
+        load_free(&rotated);
+        printf(" %8.3f", rate);
+    }
+    putchar('\n');
+    return ok;
+}
+
+static bool print_rotated(error *err) {
+    printf("Rotated load, quads a clock\n%-10s %14s %8s %8s\n", "filter", "texels a pixel", "32x32",
+           "256x256");
+    return print_rotated_row(LOAD_BILINEAR, 1, err) && print_rotated_row(LOAD_TRILINEAR, 1.5, err);
+}
+
+static bool print_races(const char *name, load *source, error *err) {
+    static const char *const engines[RACE_ENGINES] = {"functional", "cycle", "rtl*", "cosim*"};
+    printf("\n%s, %zu quads\n%-10s %8s", name, source->quad_count, "filter", "llvmpipe");
+    for (int engine = 0; engine < RACE_ENGINES; engine++)
+        printf(" %18s", engines[engine]);
+    putchar('\n');
+
+    for (const load_filter *filter = load_filters; filter < load_filters + LOAD_FILTER_COUNT;
+         filter++) {
+        race_rates rates;
+        fflush(stdout);
+        load_set_filter(source, filter);
+        if (!race(source, &rates, err))
+            return fail_at(err, "%s", name);
+        printf("%-10s %#8.3g", filter->name, rates.llvmpipe / 1e6);
+        for (int engine = 0; engine < RACE_ENGINES; engine++)
+            printf(" %#9.3g %#7.3gx", rates.engines[engine] / 1e6,
+                   rates.engines[engine] / rates.llvmpipe);
+        putchar('\n');
+    }
+    return true;
+}
+
+static bool print_speeds(const arguments *given, error *err) {
+    printf(
+        "\nMillion quads a second of CPU time, and the ratio to llvmpipe: one thread, best of %d.\n"
+        "* On %d runs of %d quads, spread evenly over the load.\n"
+        "The engines use %s. Mesa is %s, %s.\n",
+        RACE_REPEATS, RACE_PART_RUNS, RACE_RUN_QUADS, texsim_isa(), glGetString(GL_RENDERER),
+        glGetString(GL_VERSION));
+    load source = {0};
+    bool ok = load_floor(&source, err) && print_races("Floor load", &source, err);
+    for (size_t i = 0; ok && i < given->scene_count; i++) {
+        load_free(&source);
+        ok = load_scene(&source, given->inputs[i], &given->options[i], err) &&
+             print_races(given->inputs[i], &source, err);
+    }
+    load_free(&source);
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    const struct argp_child children[] = {{.argp = &scene_argp}, {0}};
+    const struct argp parser = {
+        .parser = parse_argument,
+        .args_doc = "[[OPTION...] SCENE]...",
+        .doc = "Times the engines beside Mesa llvmpipe, on the floor load and on each scene. "
+               "Options belong to the scene after them. The size is 1920x1080 unless given, and "
+               "every scene is timed under three filters, whatever --filter and --aniso say.",
+        .children = children};
+    arguments given = {0};
+    argp_err_exit_status = EXIT_BAD_INPUT;
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &given);
+
+    error err;
+    mesa_context *mesa = mesa_context_open(&err);
+    bool ok = mesa && print_rotated(&err) && print_speeds(&given, &err);
+    mesa_context_close(mesa);
+    if (!ok)
+        fprintf(stderr, "bench: %s\n", err.text);
+    return ok ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,76 @@
+/* The unit's throughput on the rotated load, in cycles; and that the benchmark is a fair one. */
+#include "tests/benchmark/llvmpipe.h"
+#include "tests/mesa/context.h"
+#include "tests/sampler/harness.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+
+static double rotated_rate(bench_engine engine, int filter, double texels_a_pixel) {
+    load rotated = {0};
+    error err;
+    double rate = 0;
+    ck_assert_msg(load_rotated(&rotated, 256, texels_a_pixel, &err), "%s", err.text);
+    ck_assert_uint_eq(rotated.quad_count, 128 * 128);
+    load_set_filter(&rotated, &load_filters[filter]);
+    ck_assert_msg(load_quads_a_clock(&rotated, engine, &rate, &err), "%s", err.text);
+    load_free(&rotated);
+    return rate;
+}
+
+START_TEST(the_rotated_load_runs_at_0_97_bilinear_quads_a_clock) {
+    double rate = rotated_rate(_i, LOAD_BILINEAR, 1);
+    ck_assert_double_ge(rate, 0.97);
+    ck_assert_double_le(rate, 1);
+}
+END_TEST
+
+START_TEST(the_rotated_load_runs_at_0_45_trilinear_quads_a_clock) {
+    double rate = rotated_rate(_i, LOAD_TRILINEAR, 1.5);
+    ck_assert_double_ge(rate, 0.45);
+    ck_assert_double_le(rate, 0.5);
+}
+END_TEST
+
+/* Wrong coordinates, or lanes that were not a quad, would give unrelated noise: 40 steps off. */
+START_TEST(llvmpipe_is_timed_on_the_same_samples) {
+    enum { QUADS = 256 };
+    error err;
+    load rotated = {0};
+    mesa_context *mesa = mesa_context_open(&err);
+    ck_assert_msg(mesa && load_rotated(&rotated, 256, 2, &err), "%s", err.text);
+    load_set_filter(&rotated, &load_filters[LOAD_BILINEAR]);
+    llvmpipe *draws = llvmpipe_open(&rotated, &err);
+    ck_assert_msg(draws && llvmpipe_run(draws, &err), "%s", err.text);
+    uint8_t theirs[QUADS][4][4];
+    llvmpipe_read_last(draws, QUADS, theirs);
+
+    texsim_quad quads[QUADS];
+    for (int i = 0; i < QUADS; i++)
+        quads[i] = rotated.quads[rotated.quad_count - QUADS + i].quad;
+    harness *unit = harness_open(_i);
+    const texsim_response *ours =
+        harness_sample(unit, rotated.textures[0], rotated.samplers, quads, QUADS);
+    double worst = 0;
+    for (int i = 0; i < QUADS; i++)
+        for (int j = 0; j < 16; j++)
+            worst = fmax(worst, fabs(ours[i].rgba[j / 4][j % 4] * 255.0 - theirs[i][j / 4][j % 4]));
+    /* Each of the two weights may differ by 1/256, and each of llvmpipe's two lerps truncates. */
+    ck_assert_double_le(worst, 4);
+
+    harness_close(unit);
+    llvmpipe_close(draws);
+    load_free(&rotated);
+    mesa_context_close(mesa);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("benchmark/load");
+    harness_add_test(suite, the_rotated_load_runs_at_0_97_bilinear_quads_a_clock,
+                     ON_CYCLE | ON_RTL);
+    harness_add_test(suite, the_rotated_load_runs_at_0_45_trilinear_quads_a_clock,
+                     ON_CYCLE | ON_RTL);
+    harness_add_test(suite, llvmpipe_is_timed_on_the_same_samples, ON_FUNCTIONAL);
+    return suite;
+}
