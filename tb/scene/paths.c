@@ -63,8 +63,13 @@ static char *search(const char *folder, const char *path, bool *ambiguous) {
     if (path[0] != '/' && !has_drive)
         return follow(folder, path, ambiguous);
     char *found = has_drive ? NULL : follow("/", path, ambiguous);
-    for (const char *tail = path + 2 * has_drive; tail && !found; tail = strchr(tail + 1, '/'))
-        found = *tail ? follow(folder, tail, ambiguous) : NULL;
+    char parent[PATH_MAX];
+    snprintf(parent, sizeof parent, "%s/..", folder);
+    for (const char *tail = path + 2 * has_drive; tail && *tail && !found; tail = strchr(tail + 1, '/')) {
+        found = follow(folder, tail, ambiguous);
+        if (!found && strchr(tail + 1, '/')) /* a folder beside the scene's */
+            found = follow(parent, tail, ambiguous);
+    }
     return found;
 }
 

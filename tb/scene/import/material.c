@@ -5,6 +5,9 @@
 
 #include <assimp/GltfMaterial.h>
 
+/* What Assimp names where a model names no texture. */
+#define ASSIMP_PLACEHOLDER "$texture_dummy.bmp"
+
 /* A texture of a material. */
 typedef struct slot {
     const struct aiMaterial *material;
@@ -140,7 +143,7 @@ static bool same_map(const world_map *a, const world_map *b) {
  * several types, and a shader would sample it once. */
 static bool add_map(importer *self, slot s, world_material *material, int *place, error *err) {
     struct aiString name;
-    if (aiGetMaterialString(s.material, AI_MATKEY_TEXTURE(s.type, s.index), &name) || !name.data[0])
+    if (aiGetMaterialString(s.material, AI_MATKEY_TEXTURE(s.type, s.index), &name) || !name.data[0] || strcmp(name.data, ASSIMP_PLACEHOLDER) == 0)
         return true;
     bool srgb = self->is_gltf && holds_gltf_colors(s);
     world_map map = world_plain_map(intern_texture(self, name.data, srgb));
@@ -159,10 +162,23 @@ static bool add_map(importer *self, slot s, world_material *material, int *place
     return true;
 }
 
+/* Scans and signs often keep their picture in the emissive map, over a black base. */
+static bool shows_only_emission(const struct aiMaterial *source) {
+    float base[3] = {1, 1, 1};
+    aiGetMaterialFloatArray(source, AI_MATKEY_COLOR_DIFFUSE, base, &(unsigned){3});
+    return glm_vec3_max(base) <= 0 && aiGetMaterialTextureCount(source, aiTextureType_EMISSIVE) &&
+           !aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE);
+}
+
+static unsigned base_type(const struct aiMaterial *source) {
+    if (shows_only_emission(source))
+        return aiTextureType_EMISSIVE;
+    return aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE) ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
+}
+
 static bool read_maps(importer *self, const struct aiMaterial *source, world_material *material,
                       error *err) {
-    bool has_diffuse = aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE) > 0;
-    slot base = {source, has_diffuse ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR, 0};
+    slot base = {source, base_type(source), 0};
     slot opacity = {source, aiTextureType_OPACITY, 0};
     if (!add_map(self, base, material, &material->base_map, err) ||
         !add_map(self, opacity, material, &material->opacity_map, err))
@@ -179,6 +195,8 @@ static bool read_maps(importer *self, const struct aiMaterial *source, world_mat
 
 static void read_gltf_surface(const struct aiMaterial *source, world_material *material) {
     aiGetMaterialFloatArray(source, AI_MATKEY_COLOR_DIFFUSE, material->color, &(unsigned){4});
+    if (shows_only_emission(source))
+        aiGetMaterialFloatArray(source, AI_MATKEY_COLOR_EMISSIVE, material->color, &(unsigned){3});
     for (int channel = 0; channel < 3; channel++)
         material->color[channel] = color_to_srgb(material->color[channel]);
     material->unlit = integer_or(source, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit;
@@ -216,11 +234,12 @@ static void read_other_surface(const struct aiMaterial *source, world_material *
 bool import_material(importer *self, const struct aiMaterial *source, bool has_coordinates,
                      error *err) {
     world_material material = world_plain_material();
-    if (has_coordinates && !read_maps(self, source, &material, err)) {
-        struct aiString name = {0};
-        aiGetMaterialString(source, AI_MATKEY_NAME, &name);
+    struct aiString name = {0};
+    aiGetMaterialString(source, AI_MATKEY_NAME, &name);
+    if (has_coordinates && !read_maps(self, source, &material, err))
         return fail_at(err, "material \"%s\"", name.data);
-    }
+    if (!has_coordinates && aiGetMaterialTextureCount(source, base_type(source)))
+        world_warn(self->scene, "material \"%s\" has a texture, but a mesh that uses it has no texture coordinates", name.data);
     material.double_sided = integer_or(source, AI_MATKEY_TWOSIDED, 0) != 0;
     if (self->is_gltf)
         read_gltf_surface(source, &material);
