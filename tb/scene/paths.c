@@ -65,7 +65,8 @@ static char *search(const char *folder, const char *path, bool *ambiguous) {
     char *found = has_drive ? NULL : follow("/", path, ambiguous);
     char parent[PATH_MAX];
     snprintf(parent, sizeof parent, "%s/..", folder);
-    for (const char *tail = path + 2 * has_drive; tail && *tail && !found; tail = strchr(tail + 1, '/')) {
+    for (const char *tail = path + 2 * has_drive; tail && *tail && !found;
+         tail = strchr(tail + 1, '/')) {
         found = follow(folder, tail, ambiguous);
         if (!found && strchr(tail + 1, '/')) /* a folder beside the scene's */
             found = follow(parent, tail, ambiguous);

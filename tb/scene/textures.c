@@ -55,7 +55,11 @@ texsim_texture *scene_load_texture(const world *scene, const world_texture *sour
                   source->height, TEXSIM_MAX_SIZE);
         return NULL;
     }
-    char *path = scene_find_file(scene->input, source->name, err);
+    char *path = scene->material_library
+                     ? scene_find_file(scene->material_library, source->name, err)
+                     : NULL;
+    if (!path)
+        path = scene_find_file(scene->input, source->name, err);
     texsim_texture *texture = path ? texfile_load(path, options, err) : NULL;
     free(path);
     return texture;

@@ -72,6 +72,7 @@ typedef struct world_camera {
 typedef struct world {
     const char *input;
     const scene_options *options;
+    const char *material_library; /* the path of an OBJ file's, or NULL */
     /* stb_ds arrays */
     world_texture *textures;
     world_material *materials;

@@ -143,7 +143,8 @@ static bool same_map(const world_map *a, const world_map *b) {
  * several types, and a shader would sample it once. */
 static bool add_map(importer *self, slot s, world_material *material, int *place, error *err) {
     struct aiString name;
-    if (aiGetMaterialString(s.material, AI_MATKEY_TEXTURE(s.type, s.index), &name) || !name.data[0] || strcmp(name.data, ASSIMP_PLACEHOLDER) == 0)
+    if (aiGetMaterialString(s.material, AI_MATKEY_TEXTURE(s.type, s.index), &name) ||
+        !name.data[0] || strcmp(name.data, ASSIMP_PLACEHOLDER) == 0)
         return true;
     bool srgb = self->is_gltf && holds_gltf_colors(s);
     world_map map = world_plain_map(intern_texture(self, name.data, srgb));
@@ -173,7 +174,8 @@ static bool shows_only_emission(const struct aiMaterial *source) {
 static unsigned base_type(const struct aiMaterial *source) {
     if (shows_only_emission(source))
         return aiTextureType_EMISSIVE;
-    return aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE) ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
+    return aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE) ? aiTextureType_DIFFUSE
+                                                                    : aiTextureType_BASE_COLOR;
 }
 
 static bool read_maps(importer *self, const struct aiMaterial *source, world_material *material,
@@ -239,7 +241,10 @@ bool import_material(importer *self, const struct aiMaterial *source, bool has_c
     if (has_coordinates && !read_maps(self, source, &material, err))
         return fail_at(err, "material \"%s\"", name.data);
     if (!has_coordinates && aiGetMaterialTextureCount(source, base_type(source)))
-        world_warn(self->scene, "material \"%s\" has a texture, but a mesh that uses it has no texture coordinates", name.data);
+        world_warn(
+            self->scene,
+            "material \"%s\" has a texture, but a mesh that uses it has no texture coordinates",
+            name.data);
     material.double_sided = integer_or(source, AI_MATKEY_TWOSIDED, 0) != 0;
     if (self->is_gltf)
         read_gltf_surface(source, &material);

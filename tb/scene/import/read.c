@@ -16,7 +16,6 @@ typedef struct file_system {
     const importer *owner;
     error unreadable;     /* about a side file that is there; empty if none */
     error lost_materials; /* about the first material library that is not */
-    bool has_materials;
 } file_system;
 
 typedef struct open_file {
@@ -56,7 +55,8 @@ static FILE *open_side_file(file_system *self, const char *name) {
         error_set(&self->unreadable, "%s: %s", path, cause.text);
     else if (!path && is_materials && !self->lost_materials.text[0])
         error_set(&self->lost_materials, "material library %s: %s", name, cause.text);
-    self->has_materials |= stream && is_materials;
+    if (stream && is_materials)
+        self->owner->scene->material_library = world_keep_text(self->owner->scene, path);
     free(path);
     return stream;
 }
@@ -113,7 +113,7 @@ bool import_read(importer *self, error *err) {
 
     if (files.unreadable.text[0])
         return fail(err, "%s", files.unreadable.text);
-    if (files.lost_materials.text[0] && !files.has_materials)
+    if (files.lost_materials.text[0] && !scene->material_library)
         world_warn(scene, "%s", files.lost_materials.text);
     return scene->imported != NULL;
 }

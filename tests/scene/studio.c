@@ -1,0 +1,223 @@
+#include "tests/scene/studio.h"
+
+#include "tb/util/files.h"
+
+#include <ftw.h>
+#include <stb_ds.h>
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Check's fixtures take no context. */
+static struct {
+    trace_sink sink, *bench;
+    shot taken;
+    char folder[64];
+} studio;
+
+static void forget_shot(void) {
+    arrfree(studio.taken.quads);
+    for (int i = 0; i < SHOT_MAX_IDS; i++)
+        texsim_texture_release(studio.taken.textures[i]);
+    studio.taken = (shot){0};
+}
+
+static void enter_folder(void) {
+    snprintf(studio.folder, sizeof studio.folder, "%s/texsim-scene-XXXXXX", P_tmpdir);
+    ck_assert(mkdtemp(studio.folder) && chdir(studio.folder) == 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void leave_folder(void) {
+    forget_shot();
+    outputs_discard();
+    ck_assert_int_eq(nftw(studio.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+}
+
+TCase *studio_tcase(Suite *suite) {
+    TCase *tests = tcase_create("studio");
+    tcase_add_checked_fixture(tests, enter_folder, leave_folder);
+    tcase_set_timeout(tests, 120);
+    suite_add_tcase(suite, tests);
+    return tests;
+}
+
+static void make_folders(const char *path) {
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        char folder[256];
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0700);
+    }
+}
+
+void write_bytes(const char *path, const void *bytes, size_t size) {
+    make_folders(path);
+    FILE *file = fopen(path, "wb");
+    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+void write_text(const char *path, const char *format, ...) {
+    char text[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    write_bytes(path, text, strlen(text));
+}
+
+void write_png(const char *path, int width, int height, const uint32_t *texels) {
+    static const int shifts[4] = {16, 8, 0, 24};
+    uint8_t rgba[16 * 16 * 4];
+    for (int i = 0; i < 4 * width * height; i++)
+        rgba[i] = (uint8_t)(texels[i / 4] >> shifts[i % 4]);
+    make_folders(path);
+    ck_assert(stbi_write_png(path, width, height, 4, rgba, 0));
+}
+
+void write_quadrants(const char *path, uint8_t white_alpha) {
+    const uint32_t colors[4] = {0xffff0000, 0xff00ff00, 0xff0000ff,
+                                (uint32_t)white_alpha << 24 | 0xffffff};
+    uint32_t texels[16 * 16];
+    for (int i = 0; i < 16 * 16; i++)
+        texels[i] = colors[i / 128 * 2 + i % 16 / 8];
+    write_png(path, 16, 16, texels);
+}
+
+void write_obj_square(const char *path, const char *library) {
+    write_text(path,
+               "mtllib %s\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n"
+               "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3 4/4\n",
+               library);
+}
+
+static bool pass_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
+    (void)sink;
+    return studio.bench->frame(studio.bench, width, height, err);
+}
+
+static bool keep_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *texture,
+                         error *err) {
+    (void)sink;
+    ck_assert(id < SHOT_MAX_IDS && !studio.taken.textures[id]);
+    studio.taken.textures[id] = texsim_texture_retain(texture);
+    return studio.bench->texture(studio.bench, id, name, texture, err);
+}
+
+static bool keep_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler, error *err) {
+    (void)sink;
+    ck_assert_uint_lt(id, SHOT_MAX_IDS);
+    studio.taken.samplers[id] = *sampler;
+    return studio.bench->sampler(studio.bench, id, sampler, err);
+}
+
+static bool pass_draw(trace_sink *sink, const char *name, error *err) {
+    (void)sink;
+    return studio.bench->draw(studio.bench, name, err);
+}
+
+static bool keep_quads(trace_sink *sink, const trace_quad *quads, size_t count, error *err) {
+    (void)sink;
+    for (size_t i = 0; i < count; i++) {
+        arrput(studio.taken.quads, quads[i]);
+        studio.taken.textured_count += quads[i].texture != TRACE_NO_TEXTURE;
+    }
+    studio.taken.quad_count += count;
+    return studio.bench->quads(studio.bench, quads, count, err);
+}
+
+static void ignore_progress(trace_sink *sink, double fraction) {
+    (void)sink, (void)fraction;
+}
+
+static void keep_warning(void *context, const char *text) {
+    char *warnings = context;
+    size_t used = strlen(warnings);
+    snprintf(warnings + used, sizeof studio.taken.warnings - used, "%s\n", text);
+}
+
+static bool start_image(void *image, uint32_t width, uint32_t height, error *err) {
+    return compositor_frame(image, width, height, err);
+}
+
+static bool paint_image(void *image, const bench_results *results, error *err) {
+    return compositor_paint(image, results, err);
+}
+
+uint32_t *develop(const compositor *image, int *width, int *height) {
+    error err;
+    FILE *file = tmpfile();
+    ck_assert_msg(compositor_write_png(image, file, &err), "%s", err.text);
+    rewind(file);
+    uint8_t *rgb = stbi_load_from_file(file, width, height, &(int){0}, 3);
+    fclose(file);
+    size_t count = (size_t)*width * *height;
+    uint32_t *pixels = calloc(count, sizeof *pixels);
+    for (size_t i = 0; i < 3 * count; i++)
+        pixels[i / 3] = pixels[i / 3] << 8 | rgb[i];
+    stbi_image_free(rgb);
+    return pixels;
+}
+
+scene_options shot_options(void) {
+    scene_options options = scene_options_default();
+    options.width = options.height = SHOT_SIZE;
+    return options;
+}
+
+const shot *shoot_or_fail(const char *input, scene_options options) {
+    forget_shot();
+    shot *taken = &studio.taken;
+    compositor *image = compositor_create(&taken->err);
+    bench_options settings = {.engine = ENGINE_FUNCTIONAL,
+                              .config = bench_config_default(),
+                              .on_frame = start_image,
+                              .on_results = paint_image,
+                              .context = image};
+    settings.config.layout = TEXSIM_LAYOUT_ROW_MAJOR; /* not the one that cut-outs are tested in */
+    bench *runner = bench_open(&settings, &taken->err);
+    studio.bench = bench_sink(runner);
+    studio.sink = (trace_sink){pass_frame, keep_texture, keep_sampler,   pass_draw,
+                               NULL,       keep_quads,   ignore_progress};
+    options.on_warning = keep_warning;
+    options.context = taken->warnings;
+    taken->ok = scene_render(input, &options, &studio.sink, &taken->err) &&
+                bench_finish(runner, &taken->err);
+    if (taken->ok) {
+        int width, height;
+        uint32_t *pixels = develop(image, &width, &height);
+        ck_assert(width == (int)options.width && height == (int)options.height);
+        if (width == SHOT_SIZE && height == SHOT_SIZE)
+            memcpy(taken->pixels, pixels, sizeof taken->pixels);
+        free(pixels);
+    }
+    bench_close(runner);
+    compositor_destroy(image);
+    return taken;
+}
+
+const shot *shoot(const char *input, scene_options options) {
+    const shot *taken = shoot_or_fail(input, options);
+    ck_assert_msg(taken->ok, "%s", taken->err.text);
+    return taken;
+}
+
+void assert_quarters(const shot *taken, const uint32_t expected[4], int tolerance) {
+    for (int i = 0; i < 4; i++) {
+        uint32_t got =
+            taken->pixels[(1 + i / 2 * 2) * SHOT_SIZE / 4][(1 + i % 2 * 2) * SHOT_SIZE / 4];
+        for (int shift = 0; shift < 24; shift += 8)
+            ck_assert_msg(abs((int)(got >> shift & 255) - (int)(expected[i] >> shift & 255)) <=
+                              tolerance,
+                          "quarter %d is %06x, not %06x", i, got, expected[i]);
+    }
+}
+
+void assert_contains(const char *text, const char *part) {
+    ck_assert_msg(strstr(text, part), "\"%s\" is not in: %s", part, text);
+}

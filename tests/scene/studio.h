@@ -1,0 +1,50 @@
+/* Writes small scenes into a scratch folder, and renders them. */
+#ifndef TESTS_SCENE_STUDIO_H
+#define TESTS_SCENE_STUDIO_H
+
+#include "tb/image/compositor.h"
+#include "tb/scene/scene.h"
+#include "tests/support/suite.h"
+
+enum { SHOT_SIZE = 32, SHOT_MAX_IDS = 32, BACKGROUND = 0x262b36 };
+
+/* A test case whose tests each run in an empty working directory. */
+TCase *studio_tcase(Suite *suite);
+
+/* Each makes the folders on the way. Texels are 0xAARRGGBB, from the top row down. */
+void write_bytes(const char *path, const void *bytes, size_t size);
+__attribute__((format(printf, 2, 3))) void write_text(const char *path, const char *format, ...);
+void write_png(const char *path, int width, int height, const uint32_t *texels);
+
+/* 16x16: red and green above, blue and white of this alpha below. */
+void write_quadrants(const char *path, uint8_t white_alpha);
+
+/* A square from -1 to 1 that faces +Z, with the material "m" of this library. */
+void write_obj_square(const char *path, const char *library);
+
+typedef struct shot {
+    bool ok;
+    error err;
+    char warnings[4096];
+    trace_quad *quads;
+    size_t quad_count, textured_count;
+    texsim_texture *textures[SHOT_MAX_IDS];
+    texsim_sampler samplers[SHOT_MAX_IDS];
+    uint32_t pixels[SHOT_SIZE][SHOT_SIZE]; /* 0xRRGGBB, from the functional engine's image */
+} shot;
+
+/* Writes the PNG and decodes it again, into a new array of 0xRRGGBB. */
+uint32_t *develop(const compositor *image, int *width, int *height);
+
+/* The defaults, for a frame of SHOT_SIZE. */
+scene_options shot_options(void);
+
+/* The result lasts until the next call, or the end of the test. */
+const shot *shoot_or_fail(const char *input, scene_options options);
+const shot *shoot(const char *input, scene_options options);
+
+/* Checks the middle of each quarter of the image, in reading order. */
+void assert_quarters(const shot *taken, const uint32_t expected[4], int tolerance);
+void assert_contains(const char *text, const char *part);
+
+#endif
