@@ -14,6 +14,7 @@ typedef struct stream {
     const uint8_t *next, *end;
     const char *buffer;
     bool truncated;
+    bool endless; /* on the zeros that it assumes past the end, its Radiance reader never stops */
 } stream;
 
 static int stream_read(void *user, char *into, int wanted) {
@@ -21,6 +22,10 @@ static int stream_read(void *user, char *into, int wanted) {
     int count = self->end - self->next < wanted ? (int)(self->end - self->next) : wanted;
     self->buffer = self->buffer ? self->buffer : into;
     self->truncated |= count < wanted && (count == 0 || into != self->buffer);
+    if (count == 0 && self->endless) {
+        *into = 1;
+        return 1;
+    }
     memcpy(into, self->next, (size_t)count);
     self->next += count;
     return count;
@@ -66,7 +71,7 @@ static bool decode(const uint8_t *bytes, size_t size, bool srgb, texsim_image *i
         return fail(err, "the image is %ux%u, but %s", image->width, image->height, why);
 
     const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
-    stream from = {.next = bytes, .end = bytes + size};
+    stream from = {.next = bytes, .end = bytes + size, .endless = hdr};
     void *texels = hdr ? load_radiance(&io, &from)
                        : stbi_load_from_callbacks(&io, &from, &width, &height, NULL, 4);
     if (from.truncated) {
