@@ -10,7 +10,8 @@ CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-            -Wformat=2 -Wno-format-truncation -Wno-psabi $(if $(WERROR),-Werror)
+            -Wformat=2 -Wno-format-truncation -Wno-unknown-warning-option -Wno-psabi \
+            $(if $(WERROR),-Werror)
 LIBRARIES := assimp libpng jansson libzstd zlib inih stb
 TEST_LIBRARIES := check egl opengl
 

@@ -6,7 +6,8 @@
 
 /* The file that `written` means in the scene at `scene_path`, as a new string, or NULL. It takes
  * backslashes, quotes, URL escapes, another letter case and Latin-1. An absolute path that does
- * not exist here is tried from the scene's folder, with ever fewer of its leading folders. */
+ * not exist here is tried from the scene's folder, and from the one above, with ever fewer of its
+ * leading folders. */
 char *scene_find_file(const char *scene_path, const char *written, error *err);
 
 #endif

@@ -10,20 +10,24 @@ const char *scene_camera_name(const world_camera *camera) {
     return camera->name ? camera->name : camera->node_name ? camera->node_name : "";
 }
 
-static bool is_named(const world_camera *camera, const char *name,
-                     int (*compare)(const char *, const char *)) {
-    return (camera->name && compare(camera->name, name) == 0) ||
-           (camera->node_name && compare(camera->node_name, name) == 0);
+static const world_camera *camera_named(const world *scene, const char *name,
+                                        int (*compare)(const char *, const char *)) {
+    for (size_t i = 0; i < arrlenu(scene->cameras); i++) {
+        const world_camera *camera = &scene->cameras[i];
+        if ((camera->name && compare(camera->name, name) == 0) ||
+            (camera->node_name && compare(camera->node_name, name) == 0))
+            return camera;
+    }
+    return NULL;
 }
 
 /* Sets `found` to NULL for "none". */
 static bool find_camera(const world *scene, const char *name, const world_camera **found,
                         error *err) {
     size_t count = arrlenu(scene->cameras);
-    *found = NULL;
-    for (size_t i = 0; i < 2 * count && !*found; i++)
-        if (is_named(&scene->cameras[i % count], name, i < count ? strcmp : strcasecmp))
-            *found = &scene->cameras[i % count];
+    *found = camera_named(scene, name, strcmp);
+    if (!*found)
+        *found = camera_named(scene, name, strcasecmp);
     uint64_t number;
     if (!*found && count && text_to_unsigned(name, 0, count - 1, &number, err))
         *found = &scene->cameras[number];
@@ -41,7 +45,7 @@ static bool find_camera(const world *scene, const char *name, const world_camera
 
 /* Unlike cglm's own, this takes a vector of any size. False if it has no direction. */
 static bool normalize(vec3 v) {
-    double length = hypot(hypot(v[0], v[1]), v[2]);
+    double length = hypot(hypot((double)v[0], v[1]), v[2]);
     for (int i = 0; i < 3; i++)
         v[i] = (float)(v[i] / length);
     return length > 0 && isfinite(length);

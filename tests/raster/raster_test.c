@@ -104,7 +104,7 @@ static bool ray_hits(double corners[3][3], double x, double y, double hit[3]) {
 }
 
 /* The rule by edge functions, on coordinates in half pixels. */
-static bool top_left_covers(int x[3], int y[3], int px, int py) {
+static bool top_left_covers(const int x[3], const int y[3], int px, int py) {
     int area = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
     for (int i = 0; i < 3; i++) {
         int sign = area > 0 ? 1 : -1;

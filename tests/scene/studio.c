@@ -2,19 +2,16 @@
 
 #include "tb/util/files.h"
 
-#include <ftw.h>
 #include <stb_ds.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdarg.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Check's fixtures take no context. */
 static struct {
     trace_sink sink, *bench;
     shot taken;
-    char folder[64];
 } studio;
 
 static void forget_shot(void) {
@@ -24,27 +21,14 @@ static void forget_shot(void) {
     studio.taken = (shot){0};
 }
 
-static void enter_folder(void) {
-    snprintf(studio.folder, sizeof studio.folder, "%s/texsim-scene-XXXXXX", P_tmpdir);
-    ck_assert(mkdtemp(studio.folder) && chdir(studio.folder) == 0);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void leave_folder(void) {
+static void end_test(void) {
     forget_shot();
     outputs_discard();
-    ck_assert_int_eq(nftw(studio.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
 }
 
 TCase *studio_tcase(Suite *suite) {
-    TCase *tests = tcase_create("studio");
-    tcase_add_checked_fixture(tests, enter_folder, leave_folder);
-    tcase_set_timeout(tests, 120);
-    suite_add_tcase(suite, tests);
+    TCase *tests = scratch_tcase(suite, "studio");
+    tcase_add_checked_fixture(tests, NULL, end_test);
     return tests;
 }
 
@@ -58,8 +42,7 @@ static void make_folders(const char *path) {
 
 void write_bytes(const char *path, const void *bytes, size_t size) {
     make_folders(path);
-    FILE *file = fopen(path, "wb");
-    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    scratch_write(path, bytes, size);
 }
 
 void write_text(const char *path, const char *format, ...) {
@@ -216,8 +199,4 @@ void assert_quarters(const shot *taken, const uint32_t expected[4], int toleranc
                               tolerance,
                           "quarter %d is %06x, not %06x", i, got, expected[i]);
     }
-}
-
-void assert_contains(const char *text, const char *part) {
-    ck_assert_msg(strstr(text, part), "\"%s\" is not in: %s", part, text);
 }

@@ -4,11 +4,11 @@
 
 #include "tb/image/compositor.h"
 #include "tb/scene/scene.h"
-#include "tests/support/suite.h"
+#include "tests/support/scratch.h"
 
 enum { SHOT_SIZE = 32, SHOT_MAX_IDS = 32, BACKGROUND = 0x262b36 };
 
-/* A test case whose tests each run in an empty working directory. */
+/* As scratch_tcase, and it frees each test's shots. */
 TCase *studio_tcase(Suite *suite);
 
 /* Each makes the folders on the way. Texels are 0xAARRGGBB, from the top row down. */
@@ -45,6 +45,5 @@ const shot *shoot(const char *input, scene_options options);
 
 /* Checks the middle of each quarter of the image, in reading order. */
 void assert_quarters(const shot *taken, const uint32_t expected[4], int tolerance);
-void assert_contains(const char *text, const char *part);
 
 #endif

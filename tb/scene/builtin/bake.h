@@ -18,7 +18,8 @@ typedef struct bake_setup {
     bake_box *blockers; /* they cast the sun's shadows, and darken what is near */
     bake_lamp *lamps;
     vec3 ambient, sun_color, to_sun;
-    float (*sun_opening)(vec3 position, vec3 to_sun); /* how much sun the walls let reach a point */
+    float (*sun_opening)(const vec3 position,
+                         const vec3 to_sun); /* how much sun the walls let reach a point */
 } bake_setup;
 
 /* Lights every object whose material is not unlit, and marks those materials unlit. */

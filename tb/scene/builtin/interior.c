@@ -281,7 +281,7 @@ static void add_reflections(world *scene, size_t count) {
     }
 }
 
-static float sun_through_windows(vec3 position, vec3 to_sun) {
+static float sun_through_windows(const vec3 position, const vec3 to_sun) {
     float distance = (-HALF_WIDTH - position[0]) / to_sun[0];
     float z = position[2] + distance * to_sun[2], across = BAY * to_grid(z / BAY + 0.5F);
     float y = position[1] + distance * to_sun[1], spring = WINDOW_SILL + 1.5F * WINDOW_WIDTH;
