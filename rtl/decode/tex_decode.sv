@@ -33,18 +33,17 @@ module tex_decode
     result.punchthrough = f inside {FmtBc1a, FmtEtc2RgbA1};
     result.is_signed =
         f inside {FmtBc4Snorm, FmtBc5Snorm, FmtBc6hSfloat, FmtEacR11Snorm, FmtEacRg11Snorm};
+    result.spread = SpreadWords;
+    if (Features.packed_formats && f inside {FmtR8, FmtA8, FmtL8, FmtR8Snorm}) begin
+      result.spread = SpreadBytes;
+    end
+    if (Features.floats && f == FmtR16f || Features.packed_formats && f inside {
+          FmtRg8, FmtLa8, FmtRg8Snorm, FmtRgb565, FmtRgba4, FmtRgb5a1, FmtR16, FmtR16Snorm, FmtDepth16
+        }) begin
+      result.spread = SpreadHalves;
+    end
+    if (result.stored_alpha) result.spread = SpreadAlphaNibbles;
     return result;
-  endfunction
-
-  function automatic spread_e spread_for(format_e f);
-    unique case (f)
-      FmtR8, FmtA8, FmtL8, FmtR8Snorm: return Features.packed_formats ? SpreadBytes : SpreadWords;
-      FmtRg8, FmtLa8, FmtRg8Snorm, FmtRgb565, FmtRgba4, FmtRgb5a1, FmtR16, FmtR16Snorm, FmtDepth16:
-      return Features.packed_formats ? SpreadHalves : SpreadWords;
-      FmtR16f: return Features.floats ? SpreadHalves : SpreadWords;
-      FmtBc2: return Features.bc ? SpreadAlphaNibbles : SpreadWords;
-      default: return SpreadWords;
-    endcase
   endfunction
 
   plan_t plan;
@@ -58,11 +57,11 @@ module tex_decode
   always_ff @(posedge clk_i) plan_q <= {plan_q[DecodeLatency-2:1], plan};
 
   // Stages 1 to 3.
-  rgba_t [BlockTexels-1:0] stored;
+  rgba_t [BlockTexels-1:0] direct;
   color_palette_t bc_colors, etc_colors;
   channel_palette_t bc_channels[2], etc_channels[2];  // red; green or alpha
-  logic is_planar;
-  rgb_t [BlockTexels-1:0] planar;
+  logic planes_valid, is_planar;
+  plane_t [2:0] planes;
   sum_t [BlockTexels-1:0][Lanes-1:0] sums;
 
   logic has_alpha_block;
@@ -77,12 +76,14 @@ module tex_decode
   assign channel_used = {plan.green || plan.coded_alpha, !plan.color};
   assign kind = plan.color ? ChannelAlpha : plan.is_signed ? ChannelSnorm : ChannelUnorm;
 
-  tex_decode_spread u_spread (
+  tex_decode_direct u_direct (
       .clk_i,
-      .valid_i (plan.stored || plan.stored_alpha),
-      .spread_i(spread_for(format_i)),
+      .valid_i       (plan.stored || plan.stored_alpha),
+      .spread_i      (plan.spread),
       .bytes_i,
-      .words_o (stored)
+      .planes_valid_i(planes_valid),
+      .planes_i      (planes),
+      .words_o       (direct)
   );
 
   if (Features.bc) begin : g_bc
@@ -114,9 +115,10 @@ module tex_decode
         .valid_i       (plan.etc && plan.color),
         .punchthrough_i(plan.punchthrough),
         .block_i       (color_block),
-        .palette_o     (etc_colors),
+        .planes_valid_o(planes_valid),
+        .planes_o      (planes),
         .is_planar_o   (is_planar),
-        .planar_o      (planar)
+        .palette_o     (etc_colors)
     );
     for (genvar c = 0; c < 2; c++) begin : g_channel
       tex_decode_eac u_eac (
@@ -130,8 +132,7 @@ module tex_decode
   end else begin : g_no_etc
     assign etc_colors = '0;
     assign etc_channels = '{'0, '0};
-    assign is_planar = 1'b0;
-    assign planar = '0;
+    assign {planes_valid, planes, is_planar} = '0;
   end
 
   if (Features.bc6h || Features.bc7) begin : g_bptc
@@ -155,13 +156,12 @@ module tex_decode
   tex_decode_select u_select (
       .clk_i,
       .plan_i        (plan_q[DecodeLatency-1]),
-      .stored_i      (stored),
+      .direct_i      (direct),
       .bc_colors_i   (bc_colors),
       .bc_channels_i (bc_channels),
       .etc_colors_i  (etc_colors),
       .etc_channels_i(etc_channels),
       .is_planar_i   (is_planar),
-      .planar_i      (planar),
       .sums_i        (sums),
       .line_o
   );

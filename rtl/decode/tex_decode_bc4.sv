@@ -89,7 +89,8 @@ module tex_decode_bc4
     point[1] = point[0] + step_q2;
     point[2] = point[0] + (step_q2 << 1);
     point[3] = point[1] + (step_q2 << 1);
-    for (int i = 4; i < 8; i++) point[i] = point[i-4] + (step_q2 << 2);
+    for (int i = 4; i < 7; i++) point[i] = point[i-4] + (step_q2 << 2);
+    point[7] = point[0] + (step_q2 << 3) - step_q2;
     result[0] = point[0][FractionBits+:16];
     result[1] = point[7][FractionBits+:16];
     for (int i = 2; i < 8; i++) result[i] = point[i-1][FractionBits+:16];

@@ -4,13 +4,14 @@
 module tex_decode_etc
   import tex_decode_pkg::*;
 (
-    input  logic                   clk_i,
-    input  logic                   valid_i,
-    input  logic                   punchthrough_i,
-    input  logic [           63:0] block_i,
-    output color_palette_t         palette_o,
-    output logic                   is_planar_o,
-    output rgb_t [BlockTexels-1:0] planar_o
+    input  logic           clk_i,
+    input  logic           valid_i,
+    input  logic           punchthrough_i,
+    input  logic    [63:0] block_i,
+    output logic           planes_valid_o,  // the planes have latency 2
+    output plane_t  [ 2:0] planes_o,
+    output logic           is_planar_o,
+    output color_palette_t palette_o
 );
 
   typedef enum logic [2:0] {
@@ -109,7 +110,7 @@ module tex_decode_etc
 
   shades_t [1:0] shades_q2;
   indices_t indices_q2;
-  logic has_holes_q2, is_planar_q2;
+  logic has_holes_q2;
 
   always_ff @(posedge clk_i) begin
     if (valid_q[1]) begin
@@ -119,7 +120,6 @@ module tex_decode_etc
                                word_q1[32] ? k / 4 >= 2 : k % 4 >= 2);
       end
       has_holes_q2 <= has_holes_q1 && mode_q1 != ModePlanar;
-      is_planar_q2 <= mode_q1 == ModePlanar;
     end
   end
 
@@ -134,13 +134,13 @@ module tex_decode_etc
   endfunction
 
   always_ff @(posedge clk_i) begin
+    is_planar_o <= planes_valid_o;
     if (valid_q[2]) begin
       for (int i = 0; i < 8; i++) begin
         palette_o.entries[i] <= shade(shades_q2[i/4].color, shades_q2[i/4].amounts[i%2], i[1]);
         if (i % 4 == 2 && has_holes_q2) palette_o.entries[i] <= '0;
       end
       palette_o.indices <= indices_q2;
-      is_planar_o <= is_planar_q2;
     end
   end
 
@@ -150,7 +150,8 @@ module tex_decode_etc
       .origin_i({word_q1[62:56], word_q1[54:48], word_q1[44:43], word_q1[41:39]}),
       .right_i ({word_q1[38:34], word_q1[32:19]}),
       .below_i (word_q1[18:0]),
-      .texels_o(planar_o)
+      .valid_o (planes_valid_o),
+      .planes_o
   );
 
 endmodule

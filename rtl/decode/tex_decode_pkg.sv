@@ -3,15 +3,6 @@ package tex_decode_pkg;
 
   localparam int BlockTexels = 16;
 
-  // What a format is made of. A 16-byte tile other than BC6H or BC7 is two 8-byte blocks: alpha and
-  // then colour, or red and then green.
-  typedef struct packed {
-    logic stored, bc, etc, bc6h, bc7;  // the family; none on a clock without a tile
-    logic color;  // otherwise red, in a format of the bc or etc family
-    logic green, coded_alpha, stored_alpha;
-    logic punchthrough, is_signed;
-  } plan_t;
-
   // What a single-channel block (BC4 or EAC) holds. Each fills 16 bits.
   typedef enum logic [1:0] {
     ChannelUnorm,
@@ -27,6 +18,16 @@ package tex_decode_pkg;
     SpreadAlphaNibbles  // BC2: only the high byte of each word means anything
   } spread_e;
 
+  // What a format is made of. A 16-byte tile other than BC6H or BC7 is two 8-byte blocks: alpha and
+  // then colour, or red and then green.
+  typedef struct packed {
+    logic stored, bc, etc, bc6h, bc7;  // the family; none on a clock without a tile
+    logic color;  // otherwise red, in a format of the bc or etc family
+    logic green, coded_alpha, stored_alpha;
+    logic punchthrough, is_signed;
+    spread_e spread;
+  } plan_t;
+
   typedef logic [2:0][7:0] rgb_t;  // red lowest
   typedef logic [3:0][7:0] rgba_t;
   typedef logic [BlockTexels-1:0][2:0] indices_t;
@@ -40,6 +41,14 @@ package tex_decode_pkg;
     indices_t         indices;
     logic [7:0][15:0] entries;
   } channel_palette_t;
+
+  typedef logic [11:0] quarters_t;  // two's complement, in [-508, 1532]
+
+  // One channel of ETC2's planar mode.
+  typedef struct packed {
+    quarters_t [3:0] rows;  // at x = 0, with the half that rounds
+    quarters_t       step, three_steps;
+  } plane_t;
 
   // Widens the low 4 to 8 bits of `field` to 8, by repeating the high ones. `bits` is a constant.
   function automatic logic [7:0] widen_to_byte(logic [7:0] field, int bits);

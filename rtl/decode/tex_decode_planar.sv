@@ -1,22 +1,16 @@
 // ETC2's planar mode: the plane through the colours at texels (0, 0), (4, 0) and (0, 4).
-// Latency 2; never stalls.
+// Latency 1; never stalls.
 module tex_decode_planar
   import tex_decode_pkg::*;
 (
-    input  logic                   clk_i,
-    input  logic                   valid_i,
-    input  logic [           18:0] origin_i,  // RGB676, red highest
-    input  logic [           18:0] right_i,
-    input  logic [           18:0] below_i,
-    output rgb_t [BlockTexels-1:0] texels_o
+    input  logic          clk_i,
+    input  logic          valid_i,
+    input  logic   [18:0] origin_i,  // RGB676, red highest
+    input  logic   [18:0] right_i,
+    input  logic   [18:0] below_i,
+    output logic          valid_o,
+    output plane_t [ 2:0] planes_o
 );
-
-  typedef logic [11:0] quarters_t;  // two's complement, in [-508, 1532]
-
-  typedef struct packed {
-    quarters_t [3:0] rows;  // at x = 0, with the half that rounds
-    quarters_t       step, three_steps;
-  } plane_t;
 
   function automatic logic [7:0] channel(logic [18:0] color, int c);
     unique case (c)
@@ -38,28 +32,11 @@ module tex_decode_planar
     return result;
   endfunction
 
-  function automatic logic [7:0] point(quarters_t row, quarters_t across);
-    return clamp_to_byte(10'((row + across) >> 2));
-  endfunction
-
-  logic valid_q;
-  plane_t [2:0] planes_q;
-
   always_ff @(posedge clk_i) begin
-    valid_q <= valid_i;
+    valid_o <= valid_i;
     if (valid_i) begin
       for (int c = 0; c < 3; c++) begin
-        planes_q[c] <= plane(channel(origin_i, c), channel(right_i, c), channel(below_i, c));
-      end
-    end
-    if (valid_q) begin
-      for (int y = 0; y < 4; y++) begin
-        for (int c = 0; c < 3; c++) begin
-          texels_o[4*y][c]   <= point(planes_q[c].rows[y], '0);
-          texels_o[4*y+1][c] <= point(planes_q[c].rows[y], planes_q[c].step);
-          texels_o[4*y+2][c] <= point(planes_q[c].rows[y], planes_q[c].step << 1);
-          texels_o[4*y+3][c] <= point(planes_q[c].rows[y], planes_q[c].three_steps);
-        end
+        planes_o[c] <= plane(channel(origin_i, c), channel(right_i, c), channel(below_i, c));
       end
     end
   end

@@ -6,13 +6,12 @@ module tex_decode_select
 (
     input  logic                               clk_i,
     input  plan_t                              plan_i,
-    input  rgba_t [BlockTexels-1:0]            stored_i,
+    input  rgba_t [BlockTexels-1:0]            direct_i,
     input  color_palette_t                     bc_colors_i,
     input  channel_palette_t                   bc_channels_i [2],
     input  color_palette_t                     etc_colors_i,
     input  channel_palette_t                   etc_channels_i[2],
     input  logic                               is_planar_i,
-    input  rgb_t  [BlockTexels-1:0]            planar_i,
     input  sum_t  [BlockTexels-1:0][Lanes-1:0] sums_i,
     output rgba_t [BlockTexels-1:0]            line_o
 );
@@ -48,11 +47,11 @@ module tex_decode_select
       bytes_t found = look_up(lane);
       for (int k = 0; k < BlockTexels; k++) result[k][lane] = found[k];
     end
-    if (plan_i.etc && plan_i.color && is_planar_i) begin
-      for (int k = 0; k < BlockTexels; k++) result[k][2:0] = planar_i[k];
+    if (is_planar_i) begin
+      for (int k = 0; k < BlockTexels; k++) result[k][2:0] = direct_i[k][2:0];
     end
     if (plan_i.stored_alpha) begin
-      for (int k = 0; k < BlockTexels; k++) result[k][3] = stored_i[k][3];
+      for (int k = 0; k < BlockTexels; k++) result[k][3] = direct_i[k][3];
     end
     return result;
   endfunction
@@ -66,14 +65,14 @@ module tex_decode_select
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (plan_i.stored) line_o <= stored_i;
+    if (plan_i.stored) line_o <= direct_i;
     else if (plan_i.bc || plan_i.etc) line_o <= from_palettes();
     else if (plan_i.bc6h || plan_i.bc7) begin
       for (int k = 0; k < BlockTexels; k++) line_o[k] <= from_lanes(sums_i[k]);
     end
   end
 
-  logic unused_punchthrough;  // the palettes already have their alpha
-  assign unused_punchthrough = plan_i.punchthrough;
+  logic unused_plan;  // what only the earlier stages need
+  assign unused_plan = ^{plan_i.punchthrough, plan_i.spread};
 
 endmodule
