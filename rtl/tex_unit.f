@@ -1,7 +1,7 @@
 tex_pkg.sv
 decode/tex_decode_pkg.sv
 decode/tex_bptc_pkg.sv
-decode/tex_decode_spread.sv
+decode/tex_decode_direct.sv
 decode/tex_decode_bc1.sv
 decode/tex_decode_bc4.sv
 decode/tex_decode_planar.sv
