@@ -177,7 +177,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         break;
     case OPTION_STRESS:
         call->bench.stress = true;
-        return text_to_unsigned(text, 0, UINT64_MAX, &call->bench.seed, err);
+        return text_to_unsigned(text, 0, INT64_MAX, &call->bench.seed, err);
     case OPTION_WAVE:
         call->wave_path = text;
         break;

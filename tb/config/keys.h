@@ -16,7 +16,7 @@ typedef struct config_key {
     const char *name;
     const char *description;
     config_kind kind;
-    size_t offset;     /* of its uint32_t in bench_config */
+    uint32_t offset;   /* of its uint32_t in bench_config */
     uint32_t min, max; /* of a number */
     names choices;     /* in the order of their codes */
     uint32_t bits;     /* of a switch */

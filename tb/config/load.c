@@ -48,11 +48,14 @@ static char *next_line(char *buffer, int size, void *context) {
 
 static int take_setting(void *context, const char *section, const char *name, const char *value) {
     ini_file *file = context;
-    char key[2 * INI_MAX_LINE];
+    char key[2 * INI_MAX_LINE], bare[INI_MAX_LINE];
+    size_t length = strlen(value);
+    bool quoted = length >= 2 && *value == '"' && value[length - 1] == '"';
+    snprintf(bare, sizeof bare, "%.*s", (int)length - 2 * quoted, value + quoted);
     section += strspn(section, " \t");
     snprintf(key, sizeof key, "%.*s%s%s", (int)strcspn(section, " \t"), section,
              *section ? "." : "", name);
-    file->failed = !config_set(file->config, key, value, file->err);
+    file->failed = !config_set(file->config, key, bare, file->err);
     return !file->failed;
 }
 

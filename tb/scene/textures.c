@@ -1,9 +1,9 @@
 #include "tb/scene/textures.h"
 
 #include "tb/image/color.h"
-#include "tb/scene/paths.h"
 #include "tb/scene/recode.h"
 #include "tb/texfile/texfile.h"
+#include "tb/util/paths.h"
 
 /* `texels` are RGBA8, or NULL without memory, and are freed here. */
 static texsim_texture *texture_of_texels(const world_texture *source, uint8_t *texels, error *err) {
@@ -55,11 +55,10 @@ texsim_texture *scene_load_texture(const world *scene, const world_texture *sour
                   source->height, TEXSIM_MAX_SIZE);
         return NULL;
     }
-    char *path = scene->material_library
-                     ? scene_find_file(scene->material_library, source->name, err)
-                     : NULL;
+    char *path =
+        scene->material_library ? path_find(scene->material_library, source->name, err) : NULL;
     if (!path)
-        path = scene_find_file(scene->input, source->name, err);
+        path = path_find(scene->input, source->name, err);
     texsim_texture *texture = path ? texfile_load(path, options, err) : NULL;
     free(path);
     return texture;

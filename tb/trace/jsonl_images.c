@@ -3,7 +3,7 @@
 #include "tb/texfile/texfile.h"
 #include "tb/trace/state_names.h"
 #include "tb/util/json.h"
-#include "tb/util/text.h"
+#include "tb/util/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,14 +13,11 @@ static texsim_texture *load(const json_t *name, const image_request *request, bo
     const char *text;
     if (!value_string(name, &text, err))
         return NULL;
-    char *path = path_beside(request->trace_path, text);
-    if (!path) {
-        error_set(err, "out of memory");
-        return NULL;
-    }
-    texsim_texture *texture = texfile_load(path, (texfile_options){request->srgb, mipmaps}, err);
+    char *path = path_find(request->trace_path, text, err);
+    texsim_texture *texture =
+        path ? texfile_load(path, (texfile_options){request->srgb, mipmaps}, err) : NULL;
     if (!texture)
-        error_prefix(err, "%s", path);
+        error_prefix(err, "%s", text);
     free(path);
     return texture;
 }

@@ -105,7 +105,7 @@ static bool place_update(const int32_t region[6], size_t count, trace_update *up
         return fail(err, "expected [x, y], [x, y, z], [x, y, width, height] or "
                          "[x, y, z, width, height, depth]");
     const uint32_t sizes[3] = {update->image.width, update->image.height, update->image.depth};
-    size_t axes = count > 3 ? count / 2 : count;
+    size_t axes = count == 3 || count == 6 ? 3 : 2;
     for (size_t axis = 0; axis < axes; axis++) {
         update->origin[axis] = region[axis];
         if (count > 3 && region[axes + axis] != (int32_t)sizes[axis])

@@ -83,8 +83,12 @@ static void from_steps(const uint32_t words[WORDS], trace_quad *whole) {
 
 /* The next quad is mostly two pixels to the right, so lane 0's coordinates move two steps in x.
  * Every other word is expected to stay. */
+static bool moves(size_t word) {
+    return word < SHADE && word % 4 == 0;
+}
+
 static uint32_t expected_change(const uint32_t before[WORDS], size_t word) {
-    return word < SHADE && word % 4 == 0 ? 2 * before[word + 1] : 0;
+    return moves(word) ? 2 * before[word + 1] : 0;
 }
 
 /* 0, -1, 1, -2 ... become 0, 1, 2, 3 ... */
@@ -132,6 +136,11 @@ static void get_column(qtr_stream *stream, qtr_batch *batch, size_t word) {
     size_t count = batch->count;
     uint32_t value = batch->words[0][word] = qtr_get_integer(stream, 4);
     unsigned present = qtr_get_integer(stream, 1);
+    if (present == 0 && !moves(word)) { /* most columns */
+        for (size_t i = 1; i < count; i++)
+            batch->words[i][word] = value;
+        return;
+    }
     for (size_t plane = 0; plane < 4; plane++)
         if (present >> plane & 1)
             qtr_get(stream, &batch->planes[plane][1], count - 1);

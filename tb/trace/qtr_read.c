@@ -145,6 +145,7 @@ static bool read_update(reader *self, error *err) {
 
 static bool read_quads(reader *self, error *err) {
     qtr_batch *batch = &self->batch;
+    uint64_t offset = self->stream.file_offset;
     qtr_get_quads(&self->stream, batch);
     if (!qtr_stream_ok(&self->stream, err))
         return false;
@@ -154,7 +155,7 @@ static bool read_quads(reader *self, error *err) {
     self->quads += batch->count;
     trace_sink *sink = self->checker->sink;
     self->sink_refused_quads = !sink->quads(sink, batch->quads, batch->count, err);
-    if (batch->count == QTR_MAX_QUADS)
+    if (self->stream.file_offset != offset)
         sink->progress(sink, input_fraction(self->stream.in));
     return !self->sink_refused_quads;
 }

@@ -1,10 +1,36 @@
 #include "tb/util/json.h"
 
+#include "tb/util/names.h"
 #include "tb/util/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+/* Python's json module writes NaN and the infinities bare, which JSON does not allow. */
+static char *quote_bare_numbers(const char *line) {
+    static const char *const bare[] = {"NaN", "Infinity", "-Infinity"};
+    char *quoted = malloc(2 * strlen(line) + 1), *end = quoted;
+    if (!quoted)
+        return NULL;
+    for (bool in_string = false; *line;) {
+        size_t word = 0;
+        while (word < COUNT_OF(bare) && strncmp(line, bare[word], strlen(bare[word])) != 0)
+            word++;
+        if (!in_string && word < COUNT_OF(bare)) {
+            end += sprintf(end, "\"%s\"", bare[word]);
+            line += strlen(bare[word]);
+            continue;
+        }
+        if (*line == '\\' && line[1])
+            *end++ = *line++;
+        else if (*line == '"')
+            in_string = !in_string;
+        *end++ = *line++;
+    }
+    *end = '\0';
+    return quoted;
+}
 
 bool jsonl_next(lines *text, json_t **record, error *err) {
     char *line;
@@ -16,13 +42,13 @@ bool jsonl_next(lines *text, json_t **record, error *err) {
     if (*line != '{')
         return fail(err, "expected one JSON object a line, such as {\"key\":1}");
     json_error_t cause;
-    *record = json_loads(line, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &cause);
-    if (*record)
-        return true;
-    bool bare = strcasestr(cause.text, "'nan'") || strcasestr(cause.text, "'inf") ||
-                strcasestr(line, "-inf");
-    return fail(err, "not valid JSON at column %d: %s%s", cause.column, cause.text,
-                bare ? " (write \"nan\", \"inf\" and \"-inf\" in quotes)" : "");
+    const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES;
+    *record = json_loads(line, flags, &cause);
+    char *quoted = *record ? NULL : quote_bare_numbers(line);
+    if (quoted)
+        *record = json_loads(quoted, flags, &cause);
+    free(quoted);
+    return *record || fail(err, "not valid JSON at column %d: %s", cause.column, cause.text);
 }
 
 static bool mistyped(const json_t *value, const char *wanted, error *err) {

@@ -1,14 +1,12 @@
 #include "tb/util/text.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 char *text_format(const char *format, ...) {
     va_list arguments;
@@ -63,34 +61,4 @@ bool path_has_extension(const char *path, const char *extension) {
 bool path_is_stream(const char *path) {
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
            strncmp(path, "/dev/fd/", 8) == 0;
-}
-
-/* Rewrites the last name of a path in the letter case that its folder has it in. */
-static void match_case(char *path) {
-    char *name = path + (path_name(path) - path);
-    char *folder_path = text_format("%.*s.", (int)(name - path), path);
-    DIR *folder = folder_path && access(path, F_OK) != 0 ? opendir(folder_path) : NULL;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (strcasecmp(entry->d_name, name) == 0)
-            memcpy(name, entry->d_name, strlen(name) + 1);
-    if (folder)
-        closedir(folder);
-    free(folder_path);
-}
-
-char *path_beside(const char *document, const char *name) {
-    bool alone = *name == '/' || path_is_stream(document);
-    int folder_length = alone ? 0 : (int)(path_name(document) - document);
-    char *path = text_format("%.*s%s", folder_length, document, name);
-    if (!path || access(path, F_OK) == 0)
-        return path;
-    char *own = path + folder_length;
-    const char *trimmed = text_trim(own);
-    memmove(own, trimmed, strlen(trimmed) + 1);
-    for (char *end = own; (end = strpbrk(end, "/\\")); *end++ = '/') {
-        *end = '\0';
-        match_case(path);
-    }
-    match_case(path);
-    return path;
 }

@@ -26,8 +26,4 @@ bool path_has_extension(const char *path, const char *extension);
 /* Whether the path stands for an open descriptor, as "-" and "/dev/stdin" do. */
 bool path_is_stream(const char *path);
 
-/* The path of a file that `document` names. Where there is no such file, it is looked for as
- * Windows would: backslashes part folders, and letter case does not count. NULL without memory. */
-char *path_beside(const char *document, const char *name);
-
 #endif

@@ -68,7 +68,7 @@ START_TEST(help_lists_commands_scenes_presets_and_keys) {
 #define MESSY_INI                                                                                  \
     INI("\\357\\273\\277; a comment\\r\\nfifo.depth=7\\r\\n\\r\\n[ Cache ]\\r\\n  WAYS = 2 # "     \
         "two\\r\\n"                                                                                \
-        "  Policy: FIFO\\r\\n")
+        "  Policy: \"FIFO\"\\r\\n")
 
 static const struct {
     const char *line, *key, *value;

@@ -69,7 +69,7 @@ static void push_texture(source *self, uint32_t id, texsim_target target, texsim
             image.texels = texels;
             fill_bytes(self, texels, texsim_image_bytes(&image));
             for (size_t x = 3; format == TEXSIM_RGBX8 && x < sizeof texels; x += 4)
-                texels[x] = 255; /* no result depends on this byte, and KTX2 does not keep it */
+                texels[x] = 0; /* no result depends on this byte, and KTX2 does not keep it */
             if ((!ragged || below(self, 3) > 0) &&
                 !texsim_texture_set_level(texture, face, level, &image))
                 update = (trace_update){id, face, level, .image = image};

@@ -2,8 +2,8 @@
  * its textures are, lose their byte-order marks, and count as inputs. */
 #include "tb/scene/import/import.h"
 
-#include "tb/scene/paths.h"
 #include "tb/util/files.h"
+#include "tb/util/paths.h"
 #include "tb/util/text.h"
 
 #include <assimp/cfileio.h>
@@ -48,7 +48,7 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
 
 static FILE *open_side_file(file_system *self, const char *name) {
     error cause;
-    char *path = scene_find_file(self->owner->scene->input, name, &cause);
+    char *path = path_find(self->owner->scene->input, name, &cause);
     FILE *stream = path ? input_open(path, &cause) : NULL;
     bool is_materials = path_has_extension(name, ".mtl");
     if (path && !stream)

@@ -1,4 +1,4 @@
-#include "tb/scene/paths.h"
+#include "tb/util/paths.h"
 
 #include "tb/util/text.h"
 
@@ -100,11 +100,11 @@ static char *tidy(char *path) {
     return strncasecmp(path, "file://", 7) == 0 ? path + 7 : path;
 }
 
-char *scene_find_file(const char *scene_path, const char *written, error *err) {
+char *path_find(const char *document, const char *written, error *err) {
     char folder[PATH_MAX] = ".", copy[PATH_MAX];
-    int folder_length = (int)(path_name(scene_path) - scene_path);
-    if (folder_length)
-        snprintf(folder, sizeof folder, "%.*s", folder_length - (folder_length > 1), scene_path);
+    int folder_length = (int)(path_name(document) - document);
+    if (folder_length && !path_is_stream(document))
+        snprintf(folder, sizeof folder, "%.*s", folder_length - (folder_length > 1), document);
     snprintf(copy, sizeof copy, "%s", written);
     char *path = tidy(copy);
 
