@@ -102,6 +102,10 @@ static bool set_pipeline(llvmpipe *self, error *err) {
     glGenFramebuffers(1, &self->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, self->colors, 0);
+    /* Clipping splits the viewport along a diagonal, and llvmpipe is slower on tiles that an edge
+     * crosses. With a square viewport the diagonal soon leaves the strip. */
+    glViewport(0, 0, height_for(DRAW_QUADS), height_for(DRAW_QUADS));
+    glEnable(GL_SCISSOR_TEST);
     return self->program && mesa_check("setting up the draws", err);
 }
 
@@ -137,13 +141,14 @@ void llvmpipe_close(llvmpipe *self) {
     glDeleteFramebuffers(1, &self->framebuffer);
     glDeleteTextures(1, &self->colors);
     glDeleteProgram(self->program);
+    glDisable(GL_SCISSOR_TEST);
     free(self);
 }
 
 bool llvmpipe_run(const llvmpipe *self, error *err) {
     for (const draw *next = self->draws; next < self->draws + self->draw_count; next++) {
         glBindTextures(0, 2, (GLuint[]){next->image, next->coords});
-        glViewport(0, 0, WIDTH, height_for(next->count));
+        glScissor(0, 0, WIDTH, height_for(next->count));
         mesa_cover_viewport();
         /* Otherwise llvmpipe would drop a draw that the next one paints over. */
         glFinish();

@@ -195,11 +195,24 @@ static void make_special(uint64_t *random, texsim_quad *quad) {
                     random_below(random, 4) ? special_value(random) : any_bits(random);
 }
 
-/* A direction of no length, and an ellipse of huge size, have results but no equation. */
-static bool has_equation(const oracle_texture *texture, const operation *kind) {
-    bool has_ellipse = kind->anisotropic && kind->op == TEXSIM_OP_SAMPLE &&
-                       kind->lod_source != TEXSIM_LOD_EXPLICIT;
-    return !oracle_is_cube(texture) && !has_ellipse;
+static bool has_direction(const texsim_quad *quad, int lane) {
+    for (int axis = 0; axis < 3; axis++)
+        if (oracle_input(quad->coords[axis][lane]) != 0)
+            return true;
+    return false;
+}
+
+/* A direction of no length has a result but no equation. Nor has the LOD of wild lanes on a cube,
+ * or the points of a huge ellipse. */
+static bool has_equation(const oracle_texture *texture, const operation *kind,
+                         const texsim_quad *quad) {
+    bool has_derivatives = kind->op == TEXSIM_OP_SAMPLE && kind->lod_source != TEXSIM_LOD_EXPLICIT;
+    if (!oracle_is_cube(texture))
+        return !(has_derivatives && kind->anisotropic);
+    for (int lane = 0; lane < 4; lane++)
+        if (!has_direction(quad, lane))
+            return false;
+    return !has_derivatives;
 }
 
 static void expect_defined(const texsim_response *response) {
@@ -220,10 +233,11 @@ static void try_special_values(harness *unit, uint64_t *random, const specimen *
             quads[i].lod = special_value(random);
     }
     const texsim_response *responses = expect_functional(unit, subject, &sampler, quads, count);
-    if (has_equation(texture, kind))
-        expect_judged(texture, &sampler, quads, responses, count);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         expect_defined(&responses[i]);
+        if (has_equation(texture, kind, &quads[i]))
+            expect_judged(texture, &sampler, &quads[i], &responses[i], 1);
+    }
 }
 
 START_TEST(nan_is_zero_infinity_is_the_largest_float_and_all_bits_have_a_result) {

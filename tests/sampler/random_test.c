@@ -5,7 +5,7 @@
 #include "tests/sampler/generate.h"
 #include "tests/support/suite.h"
 
-enum { CASE_QUADS = 8, MAX_CASES = TEXSIM_WRAP_COUNT * COUNT_OF(all_operations) };
+enum { CASE_QUADS = 24, MAX_CASES = TEXSIM_WRAP_COUNT * COUNT_OF(all_operations) };
 
 typedef struct random_case {
     texsim_sampler sampler;
