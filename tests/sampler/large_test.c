@@ -83,7 +83,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/large");
     /* The functional engine's decoded copy takes another GiB, so it joins only a soak. */
     harness_add_test(suite, texel_centres_of_16384_by_16384_are_exact,
-                     soak_rounds() > 1 ? ON_ALL_THREE : ON_CYCLE | ON_RTL);
+                     soak_rounds() > 1 ? ON_ALL_THREE : ON_COSIM);
     harness_add_test(suite, texel_centres_of_a_large_cube_are_exact_at_any_distance, ON_ALL_THREE);
     return suite;
 }
