@@ -126,7 +126,10 @@ static double random_coordinate(uint64_t *random, int size) {
     case 1:
     case 2:
         return between(random, 0, 1) + uniform(random, -1, 1) / size;
-    case 3:
+    case 3: /* just beside an edge, which shows a position's lowest bits */
+        return (double)between(random, 0, size) / size +
+               ldexp(uniform(random, -1, 1), -between(random, 18, 26));
+    case 4:
         return uniform(random, -3, 4);
     default:
         return random_unit(random);
