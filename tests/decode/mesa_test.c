@@ -1,0 +1,68 @@
+/* The model's block decoders against Mesa's. */
+#include "tests/decode/blocks.h"
+#include "tests/decode/equations.h"
+#include "tests/mesa/context.h"
+#include "tests/mesa/sample.h"
+#include "tests/sampler/generate.h"
+#include "tests/sampler/request.h"
+#include "tests/support/suite.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Direct3D allows BC1 to BC5 one step of the result and 3% of the distance between the endpoints,
+ * and Mesa's results have 8 bits. The other formats are exact, but for the conversion to binary32.
+ */
+static void find_tolerances(texsim_format format, const uint8_t *tile, double tolerances[4]) {
+    bool is_exact = format > TEXSIM_BC5_SNORM;
+    double step = format == TEXSIM_BC4_SNORM || format == TEXSIM_BC5_SNORM ? 1.0 / 127 : 1.0 / 255;
+    exact_tile exact = is_exact ? (exact_tile){0} : exact_bc(format, tile);
+    for (int channel = 0; channel < 4; channel++)
+        tolerances[channel] = is_exact ? 0 : step + 0.03 * exact.spans[channel];
+}
+
+static void expect_tile(texsim_format format, const uint8_t *tile, const texsim_response *rows) {
+    double colors[16][4], tolerances[4];
+    decode_to_colors(format, tile, colors);
+    find_tolerances(format, tile, tolerances);
+    for (int k = 0; k < 16; k++) {
+        for (int channel = 0; channel < 4; channel++) {
+            double ours = colors[k][channel], mesa = rows[k / 4].rgba[k % 4][channel];
+            double rounding = isinf(ours) ? 0 : FLT_EPSILON * fabs(ours);
+            if (ours != mesa && !(fabs(ours - mesa) <= tolerances[channel] + rounding))
+                fail_on_texel(format, tile, k, channel, ours, mesa);
+        }
+    }
+}
+
+START_TEST(every_mode_and_partition_agrees_with_mesa) {
+    error err;
+    mesa_prefer_accuracy();
+    mesa_context *context = mesa_context_open(&err);
+    ck_assert_msg(context, "%s", err.text);
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
+    texsim_response *rows = calloc(SHEET_QUADS, sizeof *rows);
+    ck_assert_ptr_nonnull(rows);
+    for (int round = 0; round < soak_rounds(); round++) {
+        sheet *tiles = sheet_create(_i, round);
+        ck_assert_msg(mesa_sample(tiles->texture, &sampler, tiles->quads, SHEET_QUADS, rows, &err),
+                      "%s", err.text);
+        for (int tile = 0; tile < SHEET_TILES; tile++)
+            expect_tile(_i, sheet_tile(tiles, tile), &rows[4 * tile]);
+        sheet_destroy(tiles);
+    }
+    free(rows);
+    mesa_context_close(context);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("decode/mesa");
+    TCase *tests = tcase_create("mesa");
+    tcase_set_timeout(tests, 60.0 * soak_rounds());
+    tcase_add_loop_test(tests, every_mode_and_partition_agrees_with_mesa, FIRST_BLOCK_FORMAT,
+                        TEXSIM_FORMAT_COUNT);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
