@@ -14,18 +14,24 @@
 /* Direct3D allows BC1 to BC5 one step of the result and 3% of the distance between the endpoints,
  * and Mesa's results have 8 bits. The other formats are exact, but for the conversion to binary32.
  */
-static void find_tolerances(texsim_format format, const uint8_t *tile, double tolerances[4]) {
-    bool is_exact = format > TEXSIM_BC5_SNORM;
-    double step = format == TEXSIM_BC4_SNORM || format == TEXSIM_BC5_SNORM ? 1.0 / 127 : 1.0 / 255;
-    exact_tile exact = is_exact ? (exact_tile){0} : exact_bc(format, tile);
+static void add_tolerances(texsim_format format, const uint8_t *tile, double tolerances[4]) {
+    if (format > TEXSIM_BC5_SNORM)
+        return;
+    exact_tile exact = exact_bc(format, tile);
+    bool is_signed = format == TEXSIM_BC4_SNORM || format == TEXSIM_BC5_SNORM;
     for (int channel = 0; channel < 4; channel++)
-        tolerances[channel] = is_exact ? 0 : step + 0.03 * exact.spans[channel];
+        tolerances[channel] = 1.0 / (is_signed ? 127 : 255) + 0.03 * exact.spans[channel];
+    /* An endpoint of -128 means -127, but Mesa interpolates from it as it stands. */
+    for (int b = 0; is_signed && b < 2 && format_blocks[format][b] == BLOCK_BC4; b++) {
+        if (tile[8 * b] == 0x80 || tile[8 * b + 1] == 0x80)
+            tolerances[b] += 1.0 / 127;
+    }
 }
 
 static void expect_tile(texsim_format format, const uint8_t *tile, const texsim_response *rows) {
-    double colors[16][4], tolerances[4];
+    double colors[16][4], tolerances[4] = {0};
     decode_to_colors(format, tile, colors);
-    find_tolerances(format, tile, tolerances);
+    add_tolerances(format, tile, tolerances);
     for (int k = 0; k < 16; k++) {
         for (int channel = 0; channel < 4; channel++) {
             double ours = colors[k][channel], mesa = rows[k / 4].rgba[k % 4][channel];
