@@ -57,8 +57,10 @@ static void describe_cameras(const world *scene, FILE *out) {
                 camera->eye[0], camera->eye[1], camera->eye[2]);
         if (camera->half_height > 0)
             fprintf(out, "orthographic\n");
-        else
+        else if (camera->fov > 0)
             fprintf(out, "%.3g degrees\n", glm_deg(camera->fov));
+        else
+            fprintf(out, "no field of view\n");
     }
 }
 

@@ -3,6 +3,7 @@
 #include "tb/util/names.h"
 #include "tests/scene/studio.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A surface that faces the camera is lit to within a few steps of its colour. */
@@ -144,6 +145,53 @@ START_TEST(framing_shows_a_box_whole_at_any_scale_and_aspect) {
 }
 END_TEST
 
+/* Z is up. The square stands in the XZ plane, and the camera, whose view is 90 degrees wide at an
+ * aspect of 2, is two units in front: so the square fills a square frame. */
+START_TEST(a_collada_file_brings_its_axes_camera_and_texture_transform) {
+    write_quadrants("solid.png", 255);
+    write_text(
+        "scene.dae",
+        "<COLLADA version='1.4.1'><asset><up_axis>Z_UP</up_axis></asset>"
+        "<library_cameras><camera id='c' "
+        "name='c'><optics><technique_common><perspective><xfov>90</xfov>"
+        "<aspect_ratio>2</aspect_ratio></perspective></technique_common></optics></camera></"
+        "library_cameras>"
+        "<library_images><image id='i'><init_from>solid.png</init_from></image></library_images>"
+        "<library_effects><effect id='e'><profile_COMMON><technique sid='t'><lambert><diffuse>"
+        "<texture texture='i' texcoord='CHANNEL1'><extra><technique "
+        "profile='MAYA'><repeatU>3</repeatU>"
+        "<offsetV>0.5</offsetV></technique></extra></texture></diffuse></lambert></technique>"
+        "</profile_COMMON></effect></library_effects>"
+        "<library_materials><material id='m'><instance_effect "
+        "url='#e'/></material></library_materials>"
+        "<library_geometries><geometry id='g'><mesh>"
+        "<source id='p'><float_array id='pa' count='9'>-1 0 -1 3 0 -1 -1 0 "
+        "3</float_array><technique_common>"
+        "<accessor source='#pa' count='3' stride='3'><param name='X'/><param name='Y'/><param "
+        "name='Z'/>"
+        "</accessor></technique_common></source>"
+        "<source id='u'><float_array id='ua' count='6'>0 0 2 0 0 2</float_array><technique_common>"
+        "<accessor source='#ua' count='3' stride='2'><param name='S'/><param name='T'/></accessor>"
+        "</technique_common></source>"
+        "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices>"
+        "<triangles material='s' count='1'><input semantic='VERTEX' source='#v' offset='0'/>"
+        "<input semantic='TEXCOORD' source='#u' offset='0'/><p>0 1 2</p></triangles>"
+        "</mesh></geometry></library_geometries>"
+        "<library_visual_scenes><visual_scene id='w'><node id='eye'><translate>0 -2 0</translate>"
+        "<rotate>1 0 0 90</rotate><instance_camera url='#c'/></node><node id='wall'>"
+        "<instance_geometry url='#g'><bind_material><technique_common>"
+        "<instance_material symbol='s' target='#m'/></technique_common></bind_material>"
+        "</instance_geometry></node></visual_scene></library_visual_scenes>"
+        "<scene><instance_visual_scene url='#w'/></scene></COLLADA>");
+    const shot *taken = shoot("scene.dae", shot_options());
+    ck_assert_uint_eq(taken->textured_count, SHOT_SIZE * SHOT_SIZE / 4);
+    for (const trace_quad *quad = taken->quads; quad < taken->quads + taken->quad_count; quad++) {
+        ck_assert_double_eq_tol(quad->quad.coords[0][0], 3 * (quad->x + 0.5) / SHOT_SIZE, 1e-3);
+        ck_assert_double_eq_tol(quad->quad.coords[1][0], (quad->y + 0.5) / SHOT_SIZE - 0.5, 1e-3);
+    }
+}
+END_TEST
+
 /* What each format keeps of a texture whose white quarter is clear. */
 static const struct {
     texsim_format format;
@@ -238,6 +286,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, holes_come_from_the_base_map_or_an_opacity_map, 0, 4);
     tcase_add_test(tests, the_view_options_place_the_camera);
     tcase_add_loop_test(tests, framing_shows_a_box_whole_at_any_scale_and_aspect, 0, 3);
+    tcase_add_test(tests, a_collada_file_brings_its_axes_camera_and_texture_transform);
     tcase_add_loop_test(tests, textures_are_stored_in_the_format_asked_for, 0, COUNT_OF(stored));
     tcase_add_test(tests, a_compressed_file_is_decoded_to_be_stored_anew);
     tcase_add_test(tests, bad_requests_name_their_cause);

@@ -113,12 +113,14 @@ static void list_cameras(world *scene) {
     for (unsigned i = 0; i < scene->imported->mNumCameras; i++) {
         const struct aiCamera *source = scene->imported->mCameras[i];
         float aspect = source->mAspect > 0 ? source->mAspect : 16.0F / 9;
+        /* Assimp skips the lens of a Collada camera with no name, and takes pi / 4 for degrees. */
+        bool lens_lost = fabsf(source->mHorizontalFOV - glm_rad(GLM_PI_4f)) < 1e-7F;
         world_camera camera = {
             .name = source->mName.data,
             .eye = {source->mPosition.x, source->mPosition.y, source->mPosition.z},
             .forward = {source->mLookAt.x, source->mLookAt.y, source->mLookAt.z},
             .up = {source->mUp.x, source->mUp.y, source->mUp.z},
-            .fov = 2 * atanf(tanf(source->mHorizontalFOV / 2) / aspect),
+            .fov = lens_lost ? 0 : 2 * atanf(tanf(source->mHorizontalFOV / 2) / aspect),
             .half_height = source->mOrthographicWidth / aspect,
         };
         arrput(scene->cameras, camera);
