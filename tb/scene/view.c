@@ -35,7 +35,7 @@ static bool find_camera(const world *scene, const char *name, const world_camera
         return true;
 
     error_set(err, "there is no camera \"%s\"; the scene has%s", name, count ? "" : " none");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < arrlenu(scene->cameras); i++) {
         size_t used = strlen(err->text);
         snprintf(err->text + used, sizeof err->text - used, "%s %zu \"%s\"", i ? "," : "", i,
                  scene_camera_name(&scene->cameras[i]));
