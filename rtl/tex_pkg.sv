@@ -14,8 +14,8 @@ package tex_pkg;
   localparam int unsigned DecodeLatency = 4;
   localparam int unsigned ReadLatency = 2;
   localparam int unsigned ExpandLatency = 2;
-  localparam int unsigned FilterLatency = 6;
-  localparam int unsigned ResolveLatency = 4;
+  localparam int unsigned FilterLatency = 7;
+  localparam int unsigned ResolveLatency = 3;
 
   // Each holds what its stretch has in flight, and three more, so that it runs at full rate.
   localparam int unsigned QuadDepth = 32;
@@ -122,7 +122,7 @@ package tex_pkg;
     float_t lod;
     float_t [2:0] dy;
     float_t [2:0] dx;
-    float_t [3:0] reference;
+    float_t [3:0] depths;  // `ref` in C, which is a keyword here
     float_t [3:0][3:0] coords;  // [component][lane]
   } quad_t;
 

@@ -47,6 +47,7 @@ static void compose(command *to, const texsim_config *config, bool with_waves) {
                               "tex_unit",
                               "-O3",
                               "-Wno-fatal",
+                              "--no-MMD",
                               "--x-initial",
                               "unique",
                               "--Mdir",

@@ -1,0 +1,259 @@
+// The texel cache. Tags are looked up long before texels are read, with a FIFO of passes between
+// that hides the memory's latency:
+//
+//   split - tags - pass FIFO ------------- read
+//             \- miss FIFO - fetch - fill -/
+//
+// A pass waits at the head until every fill up to its own has been written, and a fill until the
+// last reader of the line that it replaces has left. Both go in order, so neither can hang.
+module tex_cache
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+#(
+    parameter features_t Features = '1,
+    parameter int unsigned Banks = 4,
+    parameter int unsigned Sets = 16,
+    parameter int unsigned Ways = 4,
+    parameter policy_e Policy = PolicyLru,
+    parameter int unsigned FifoDepth = 128,
+    parameter int unsigned MissDepth = 64,
+    parameter int unsigned RawBeats = 16,
+    parameter int unsigned BusBytes = 32
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_i,
+    input  logic                   probe_valid_i,
+    input  addressed_probe_t       probe_i,
+    output logic                   probe_pop_o,
+    input  logic                   invalidate_valid_i,
+    output logic                   invalidate_ready_o,
+    input  logic                   response_credit_i,
+    output logic                   takes_credit_o,
+    output logic                   valid_o,
+    output footprint_t             footprint_o,
+    output logic [15:0][31:0]      words_o,
+    output logic                   error_o,
+    output cache_events_t          events_o,
+    output logic                   ar_valid_o,
+    input  logic                   ar_ready_i,
+    output logic [AddressBits-1:0] ar_addr_o,
+    output logic [7:0]             ar_len_o,
+    input  logic                   r_valid_i,
+    output logic                   r_ready_o,
+    input  logic [8*BusBytes-1:0]  r_data_i,
+    input  logic                   r_error_i,
+    input  logic                   r_last_i
+);
+
+  localparam int unsigned BankBits = index_bits(Banks);
+  localparam int unsigned LineBits = index_bits(Sets * Ways);
+
+  typedef logic [LineBits-1:0] line_number_t;  // in its bank
+
+  typedef struct packed {
+    fill_number_t fills_needed;
+    logic [4:0] misses;
+    logic [Banks-1:0] banks;
+    line_number_t [Banks-1:0] line;
+  } lines_t;
+
+  typedef struct packed {
+    logic [AddressBits-1:3] address;
+    line_number_t line;
+    pass_number_t release_at;
+  } miss_t;
+
+  typedef struct packed {
+    format_e format;
+    logic half;
+    logic [Banks-1:0] banks;
+    miss_t [Banks-1:0] miss;
+  } misses_t;
+
+  typedef struct packed {
+    logic [BankBits-1:0] bank;
+    line_number_t line;
+    pass_number_t release_at;
+    format_e format;
+    logic half;
+    logic raw, raw_hit;  // the tile is smaller than a beat; and that beat was read before
+    logic [index_bits(RawBeats)-1:0] raw_entry;
+    logic [6:3] offset;
+  } fill_t;
+
+  // Split and tags. An invalidate holds back the next probe, and is taken between two.
+
+  logic pass_credit, issue, ends_probe, mid_probe, tags_idle, sweeping, invalidate, read;
+  logic split_valid, tags_valid;
+  pass_t split_pass;
+  surface_t surface;
+  logic [3:0] level;
+  logic [Banks-1:0] banks;
+  tile_t [Banks-1:0] tile;
+  lines_t found_lines;
+  misses_t found_misses;
+
+  assign issue = probe_valid_i && pass_credit && !sweeping && (!invalidate_valid_i || mid_probe);
+  assign probe_pop_o = issue && ends_probe;
+  assign invalidate_ready_o = tags_idle && !mid_probe;
+  assign invalidate = invalidate_valid_i && invalidate_ready_o;
+
+  tex_credits #(.Depth(FifoDepth)) pass_credits (
+      .clk_i, .rst_i, .take_i(issue), .give_i(read), .available_o(pass_credit)
+  );
+
+  tex_split #(.Banks(Banks)) split (
+      .clk_i,
+      .rst_i,
+      .issue_i(issue),
+      .probe_i,
+      .ends_probe_o(ends_probe),
+      .mid_probe_o(mid_probe),
+      .valid_o(split_valid),
+      .pass_o(split_pass),
+      .surface_o(surface),
+      .level_o(level),
+      .banks_o(banks),
+      .tile_o(tile)
+  );
+
+  tex_tags #(
+      .Banks(Banks), .Sets(Sets), .Ways(Ways), .Policy(Policy), .FifoDepth(FifoDepth),
+      .lines_t(lines_t), .misses_t(misses_t)
+  ) tags (
+      .clk_i,
+      .rst_i,
+      .invalidate_i(invalidate),
+      .idle_o(tags_idle),
+      .sweeping_o(sweeping),
+      .valid_i(split_valid),
+      .surface_i(surface),
+      .level_i(level),
+      .half_i(split_pass.footprint.routing.half),
+      .banks_i(banks),
+      .tile_i(tile),
+      .valid_o(tags_valid),
+      .lines_o(found_lines),
+      .misses_o(found_misses)
+  );
+
+  // The pass FIFO, in two parts. A pass has at most one entry of misses, so that FIFO needs no
+  // credits of its own.
+
+  logic pass_valid, misses_valid, misses_pop;
+  pass_t pass;
+  lines_t lines;
+  misses_t misses;
+
+  tex_bypass #(.T(pass_t), .Depth(FifoDepth)) pass_bypass (
+      .clk_i, .rst_i, .put_i(split_valid), .data_i(split_pass), .take_i(read), .data_o(pass)
+  );
+  tex_fifo #(.T(lines_t), .Depth(FifoDepth)) pass_queue (
+      .clk_i, .rst_i, .push_i(tags_valid), .data_i(found_lines), .pop_i(read), .valid_o(pass_valid), .data_o(lines)
+  );
+  tex_fifo #(.T(misses_t), .Depth(FifoDepth)) miss_queue (
+      .clk_i,
+      .rst_i,
+      .push_i(tags_valid && found_misses.banks != '0),
+      .data_i(found_misses),
+      .pop_i(misses_pop),
+      .valid_o(misses_valid),
+      .data_o(misses)
+  );
+
+  // Fetch and fill.
+
+  logic fill_valid, fill_pop, raw_hit, write, write_error;
+  fill_t next_fill;
+  logic [BankBits-1:0] write_bank;
+  line_number_t write_line;
+  logic [511:0] write_words;
+  pass_number_t passes_read_q;
+  fill_number_t fills_done;
+
+  tex_fetch #(
+      .Banks(Banks), .MissDepth(MissDepth), .RawBeats(RawBeats), .BusBytes(BusBytes),
+      .miss_t(miss_t), .misses_t(misses_t), .fill_t(fill_t)
+  ) fetcher (
+      .clk_i,
+      .rst_i,
+      .invalidate_i(invalidate),
+      .misses_valid_i(misses_valid),
+      .misses_i(misses),
+      .misses_pop_o(misses_pop),
+      .fill_valid_o(fill_valid),
+      .fill_o(next_fill),
+      .fill_pop_i(fill_pop),
+      .ar_valid_o,
+      .ar_ready_i,
+      .ar_addr_o,
+      .ar_len_o
+  );
+
+  tex_fill #(
+      .Features(Features), .RawBeats(RawBeats), .BusBytes(BusBytes), .BankBits(BankBits),
+      .LineBits(LineBits), .fill_t(fill_t)
+  ) filler (
+      .clk_i,
+      .rst_i,
+      .fill_valid_i(fill_valid),
+      .fill_i(next_fill),
+      .fill_pop_o(fill_pop),
+      .passes_read_i(passes_read_q),
+      .r_valid_i,
+      .r_ready_o,
+      .r_data_i,
+      .r_error_i,
+      .r_last_i,
+      .raw_hit_o(raw_hit),
+      .write_o(write),
+      .bank_o(write_bank),
+      .line_o(write_line),
+      .words_o(write_words),
+      .error_o(write_error),
+      .fills_done_o(fills_done)
+  );
+
+  // Read. A quad's last pass needs room for its response.
+
+  logic filled, ends_quad;
+
+  assign filled = $signed(fills_done - lines.fills_needed) >= 0;
+  assign ends_quad = pass.ends_probe && pass.footprint.routing.last;
+  assign read = pass_valid && filled && (!ends_quad || response_credit_i);
+  assign takes_credit_o = read && ends_quad;
+
+  always_ff @(posedge clk_i) passes_read_q <= rst_i ? '0 : passes_read_q + pass_number_t'(read);
+
+  tex_read #(.Banks(Banks), .LineBits(LineBits)) reader (
+      .clk_i,
+      .rst_i,
+      .write_i(write),
+      .write_bank_i(write_bank),
+      .write_line_i(write_line),
+      .write_words_i(write_words),
+      .write_error_i(write_error),
+      .read_i(read),
+      .pass_i(pass),
+      .banks_i(lines.banks),
+      .line_i(lines.line),
+      .valid_o,
+      .footprint_o,
+      .words_o,
+      .error_o
+  );
+
+  assign events_o = '{
+      pass_valid: pass_valid,
+      filled: filled,
+      read: read,
+      ends_probe: pass.ends_probe,
+      counted: pass.footprint.routing.counted,
+      lookups: pass.lookups,
+      misses: lines.misses,
+      sweeping: sweeping,
+      beat: r_valid_i && r_ready_o,
+      raw_hit: raw_hit
+  };
+
+endmodule

@@ -1,0 +1,115 @@
+// The fetch stage: turns misses into bus reads and fills, one a cycle, in order. A tile smaller than
+// a beat shares it with its neighbours, so such beats are kept raw and read only once; their tags
+// are here and their bytes in tex_fill. It stalls while MissDepth fills are outstanding, or the bus
+// does not take its reads.
+module tex_fetch
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+  import tex_format_pkg::*;
+#(
+    parameter int unsigned Banks = 4,
+    parameter int unsigned MissDepth = 64,
+    parameter int unsigned RawBeats = 16,
+    parameter int unsigned BusBytes = 32,
+    parameter type miss_t = logic,  // see tex_cache
+    parameter type misses_t = logic,
+    parameter type fill_t = logic
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_i,
+    input  logic                   invalidate_i,
+    input  logic                   misses_valid_i,
+    input  misses_t                misses_i,
+    output logic                   misses_pop_o,
+    output logic                   fill_valid_o,
+    output fill_t                  fill_o,
+    input  logic                   fill_pop_i,
+    output logic                   ar_valid_o,
+    input  logic                   ar_ready_i,
+    output logic [AddressBits-1:0] ar_addr_o,
+    output logic [7:0]             ar_len_o
+);
+
+  localparam int unsigned BusBits = $clog2(BusBytes);
+  localparam int unsigned BankBits = index_bits(Banks);
+  localparam int unsigned RawBits = index_bits(RawBeats);
+
+  typedef logic [AddressBits-1:BusBits] beat_address_t;
+
+  typedef struct packed {
+    beat_address_t address;
+    logic [3:0] length;
+  } read_t;
+
+  logic [Banks-1:0] sent_q, waiting;
+  logic [RawBeats-1:0] raw_valid_q;
+  beat_address_t raw_tag_q[RawBeats];
+  logic [RawBits-1:0] next_raw_q;
+  logic fill_credit, read_credit, fetch, send_read;
+  fill_t fill;
+  read_t read, head;
+
+  assign waiting = misses_i.banks & ~sent_q;
+  assign fetch = misses_valid_i && fill_credit && read_credit;
+  assign misses_pop_o = fetch && (waiting & (waiting - 1'b1)) == '0;
+  assign send_read = fetch && !fill.raw_hit;
+
+  always_comb begin
+    automatic logic [BankBits-1:0] bank = BankBits'(lowest_bit(32'(waiting)));
+    automatic miss_t miss = misses_i.miss[bank];
+    automatic logic [2:0] bytes_log2 = tile_bytes_log2(misses_i.format);
+    if (bytes_log2 == 7) bytes_log2 = 6;
+
+    fill = '{
+        bank: bank,
+        line: miss.line,
+        release_at: miss.release_at,
+        format: misses_i.format,
+        half: misses_i.half,
+        raw: 32'(bytes_log2) < BusBits,
+        raw_hit: 1'b0,
+        raw_entry: next_raw_q,
+        offset: miss.address[6:3]
+    };
+    read.address = beat_address_t'({miss.address, 3'b0} >> BusBits);
+    read.length = fill.raw ? '0 : 4'((32'd1 << bytes_log2 >> BusBits) - 1);
+    if (fill.raw)
+      for (int entry = 0; entry < RawBeats; entry++)
+        if (raw_valid_q[entry] && raw_tag_q[entry] == read.address) begin
+          fill.raw_hit = 1'b1;
+          fill.raw_entry = RawBits'(entry);
+        end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (fetch) sent_q <= misses_pop_o ? '0 : sent_q | (waiting & -waiting);
+    if (send_read && fill.raw) begin
+      raw_valid_q[next_raw_q] <= 1'b1;
+      raw_tag_q[next_raw_q] <= read.address;
+      next_raw_q <= next_raw_q == RawBits'(RawBeats - 1) ? '0 : next_raw_q + 1'b1;
+    end
+    if (rst_i || invalidate_i) raw_valid_q <= '0;
+    if (rst_i) begin
+      sent_q <= '0;
+      next_raw_q <= '0;
+    end
+  end
+
+  tex_credits #(.Depth(MissDepth)) fill_credits (
+      .clk_i, .rst_i, .take_i(fetch), .give_i(fill_pop_i), .available_o(fill_credit)
+  );
+  tex_fifo #(.T(fill_t), .Depth(MissDepth)) fill_queue (
+      .clk_i, .rst_i, .push_i(fetch), .data_i(fill), .pop_i(fill_pop_i), .valid_o(fill_valid_o), .data_o(fill_o)
+  );
+
+  tex_credits #(.Depth(ReadDepth)) read_credits (
+      .clk_i, .rst_i, .take_i(send_read), .give_i(ar_valid_o && ar_ready_i), .available_o(read_credit)
+  );
+  tex_fifo #(.T(read_t), .Depth(ReadDepth)) read_queue (
+      .clk_i, .rst_i, .push_i(send_read), .data_i(read), .pop_i(ar_valid_o && ar_ready_i), .valid_o(ar_valid_o), .data_o(head)
+  );
+
+  assign ar_addr_o = {head.address, BusBits'(0)};
+  assign ar_len_o = 8'(head.length);
+
+endmodule

@@ -1,0 +1,133 @@
+// The tags stage: finds or claims the lines of a pass, one in each bank. After reset or an
+// invalidate it clears one set a cycle. Latency TagsLatency - 1, after tex_split. Never stalls.
+module tex_tags
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+#(
+    parameter int unsigned Banks = 4,
+    parameter int unsigned Sets = 16,
+    parameter int unsigned Ways = 4,
+    parameter policy_e Policy = PolicyLru,
+    parameter int unsigned FifoDepth = 128,
+    parameter type lines_t = logic,  // see tex_cache
+    parameter type misses_t = logic
+) (
+    input  logic              clk_i,
+    input  logic              rst_i,
+    input  logic              invalidate_i,  // only while idle_o
+    output logic              idle_o,
+    output logic              sweeping_o,
+    input  logic              valid_i,
+    input  surface_t          surface_i,
+    input  logic [3:0]        level_i,
+    input  logic              half_i,
+    input  logic [Banks-1:0]  banks_i,
+    input  tile_t [Banks-1:0] tile_i,
+    output logic              valid_o,
+    output lines_t            lines_o,
+    output misses_t           misses_o
+);
+
+  localparam int unsigned SetBits = index_bits(Sets);
+
+  typedef struct packed {
+    format_e format;
+    logic half;
+    logic [AddressBits-1:3] address;
+  } tag_t;
+
+  logic [TagsLatency-1:1] valid_q;
+  logic [SetBits-1:0] swept_q;
+  logic first_sweep_q;
+  pass_number_t pass_q;
+  fill_number_t fills_q;
+  logic [15:0] random_q;
+
+  tex_valids #(.Latency(TagsLatency - 1)) valids (.clk_i, .rst_i, .valid_i, .valid_o(valid_q));
+
+  assign valid_o = valid_q[2];
+  assign idle_o = !sweeping_o && !valid_i && !valid_q[1];
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i || invalidate_i) begin
+      sweeping_o <= 1'b1;
+      first_sweep_q <= rst_i;
+      swept_q <= '0;
+    end else if (sweeping_o) begin
+      sweeping_o <= swept_q != SetBits'(Sets - 1);
+      swept_q <= swept_q + 1'b1;
+    end
+
+    if (rst_i) begin
+      pass_q <= '0;
+      fills_q <= '0;
+      random_q <= 16'd1;
+    end else begin
+      if (valid_q[1]) begin
+        automatic logic [15:0] random = random_q ^ random_q << 7;
+        random ^= random >> 9;
+        random_q <= random ^ random << 8;
+        pass_q <= pass_q + 1'b1;
+      end
+      if (valid_o) fills_q <= lines_o.fills_needed;
+    end
+  end
+
+  logic [Banks-1:0] banks1_q, banks2_q, missed;
+  logic [3:0] priority_q;
+  format_e format1_q, format2_q;
+  logic [2:1] half_q;
+
+  always_ff @(posedge clk_i) begin
+    {banks1_q, banks2_q} <= {banks_i, banks1_q};
+    {format1_q, format2_q} <= {surface_i.format, format1_q};
+    half_q <= {half_q[1], half_i};
+    priority_q <= surface_i.cache_priority;
+  end
+
+  for (genvar b = 0; b < Banks; b++) begin : g_bank
+    logic [AddressBits-1:3] address, address_q;
+    logic [SetBits-1:0] set;
+    logic [index_bits(Sets * Ways)-1:0] line;
+    pass_number_t release_at;
+
+    tex_tile_address #(.Banks(Banks), .Sets(Sets)) place (
+        .clk_i,
+        .enable_i(valid_i && banks_i[b]),
+        .surface_i,
+        .level_i,
+        .half_i,
+        .tile_i(tile_i[b]),
+        .address_o(address),
+        .set_o(set)
+    );
+
+    tex_tag_bank #(.tag_t(tag_t), .Sets(Sets), .Ways(Ways), .Policy(Policy), .FifoDepth(FifoDepth)) bank (
+        .clk_i,
+        .look_up_i(valid_q[1] && banks1_q[b]),
+        .sweep_i(sweeping_o),
+        .first_sweep_i(first_sweep_q),
+        .set_i(sweeping_o ? swept_q : set),
+        .tag_i({format1_q, half_q[1], address}),
+        .priority_i(priority_q),
+        .pass_i(pass_q),
+        .random_i(random_q[7:0]),
+        .miss_o(missed[b]),
+        .line_o(line),
+        .release_o(release_at)
+    );
+
+    always_ff @(posedge clk_i) address_q <= address;
+
+    assign lines_o.line[b] = line;
+    assign misses_o.miss[b] = {address_q, line, release_at};
+  end
+
+  assign lines_o.banks = banks2_q;
+  assign lines_o.misses = 5'($countones(missed));
+  assign lines_o.fills_needed = fills_q + fill_number_t'($countones(missed));
+  assign misses_o.banks = missed;
+  assign misses_o.format = format2_q;
+  assign misses_o.half = half_q[2];
+
+endmodule

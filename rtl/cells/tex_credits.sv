@@ -1,0 +1,21 @@
+// Counts the room in a FIFO, less what is on its way there. A credit given back in one cycle can
+// be taken in the next.
+module tex_credits #(
+    parameter int unsigned Depth = 2
+) (
+    input  logic clk_i,
+    input  logic rst_i,
+    input  logic take_i,
+    input  logic give_i,
+    output logic available_o
+);
+
+  localparam int unsigned Bits = $clog2(Depth + 1);
+
+  logic [Bits-1:0] left_q;
+
+  assign available_o = left_q != '0;
+
+  always_ff @(posedge clk_i) left_q <= rst_i ? Bits'(Depth) : left_q + Bits'(give_i) - Bits'(take_i);
+
+endmodule

@@ -1,0 +1,46 @@
+// A FIFO whose head is a register. What is pushed in one cycle can be at the head two cycles later,
+// and it moves an entry every clock. It has no full flag: whoever pushes holds a credit.
+module tex_fifo #(
+    parameter type T = logic,
+    parameter int unsigned Depth = 2
+) (
+    input  logic clk_i,
+    input  logic rst_i,
+    input  logic push_i,
+    input  T     data_i,
+    input  logic pop_i,
+    output logic valid_o,
+    output T     data_o
+);
+
+  localparam int unsigned Bits = tex_stage_pkg::index_bits(Depth);
+
+  logic [Bits:0] tail_q, head_q, head_d;
+  logic valid_d;
+
+  assign head_d = head_q + (Bits + 1)'(pop_i);
+  assign valid_d = head_d != tail_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) begin
+      tail_q <= '0;
+      head_q <= '0;
+      valid_o <= 1'b0;
+    end else begin
+      tail_q <= tail_q + (Bits + 1)'(push_i);
+      head_q <= head_d;
+      valid_o <= valid_d;
+    end
+  end
+
+  tex_ram #(.T(T), .AddressBits(Bits)) ram (
+      .clk_i,
+      .write_i(push_i),
+      .write_address_i(tail_q[Bits-1:0]),
+      .write_data_i(data_i),
+      .read_i(valid_d && (pop_i || !valid_o)),
+      .read_address_i(head_d[Bits-1:0]),
+      .read_data_o(data_o)
+  );
+
+endmodule

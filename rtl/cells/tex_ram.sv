@@ -1,0 +1,21 @@
+// A RAM with one write port and one registered read port. The read register holds its value while
+// read_i is low. The unit never reads a word in the cycle in which it writes it.
+module tex_ram #(
+    parameter type T = logic,
+    parameter int unsigned AddressBits = 1
+) (
+    input  logic                   clk_i,
+    input  logic                   write_i,
+    input  logic [AddressBits-1:0] write_address_i,
+    input  T                       write_data_i,
+    input  logic                   read_i,
+    input  logic [AddressBits-1:0] read_address_i,
+    output T                       read_data_o
+);
+
+  (* no_rw_check *) logic [$bits(T)-1:0] words_q[2**AddressBits];
+
+  always_ff @(posedge clk_i) if (write_i) words_q[write_address_i] <= write_data_i;
+  always_ff @(posedge clk_i) if (read_i) read_data_o <= words_q[read_address_i];
+
+endmodule

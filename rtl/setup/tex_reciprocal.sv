@@ -1,0 +1,40 @@
+// 2^50 / a 24-bit mantissa, in (2^26, 2^27): a table of 512 entries and a second-order correction.
+// Latency 4; enable_i[n] loads stage n + 1.
+module tex_reciprocal (
+    input  logic        clk_i,
+    input  logic [3:0]  enable_i,
+    input  logic [22:0] fraction_i,
+    output logic [26:0] reciprocal_o
+);
+
+  typedef logic [10:0] guesses_t[512];
+
+  function automatic guesses_t make_guesses();
+    for (int i = 0; i < 512; i++) make_guesses[i] = 11'((1 << 21) / (1025 + 2 * i));
+  endfunction
+
+  localparam guesses_t Guesses = make_guesses();
+
+  logic [23:0] mantissa_q;
+  logic [10:0] guess1_q, guess2_q, guess3_q;
+  logic signed [17:0] shortfall_q, correction_q;  // Q0.26
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i[0]) begin
+      mantissa_q <= {1'b1, fraction_i};
+      guess1_q <= Guesses[fraction_i[22:14]];
+    end
+    if (enable_i[1]) begin
+      // The product is so near 2^34 that its low bits say how near.
+      shortfall_q <= 18'(-(26'(mantissa_q) * 26'(guess1_q)) >> 8);
+      guess2_q <= guess1_q;
+    end
+    if (enable_i[2]) begin
+      correction_q <= shortfall_q + 18'((36'(shortfall_q) * 36'(shortfall_q)) >>> 26);
+      guess3_q <= guess2_q;
+    end
+    if (enable_i[3])
+      reciprocal_o <= {guess3_q, 16'b0} + 27'((30'(correction_q) * $signed(30'(guess3_q))) >>> 10);
+  end
+
+endmodule

@@ -1,0 +1,53 @@
+// The performance counters. Every cycle adds to exactly one of the Cycle counters, by what the
+// cache's read stage did in it. Reset clears them, and they wrap round.
+module tex_counters
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+#(
+    parameter int unsigned MostQuads = 256  // that the unit can hold
+) (
+    input  logic                                 clk_i,
+    input  logic                                 rst_i,
+    input  logic                                 request_i,
+    input  logic                                 response_i,
+    input  cache_events_t                        cache_i,
+    output logic [Counters-1:0][CounterBits-1:0] counters_o
+);
+
+  localparam int unsigned HeldBits = $clog2(MostQuads + 1);
+
+  logic [HeldBits-1:0] held_q;
+
+  always_ff @(posedge clk_i)
+    held_q <= rst_i ? '0 : held_q + HeldBits'(request_i) - HeldBits'(response_i);
+
+  counter_e cause;
+
+  always_comb begin
+    if (!cache_i.pass_valid)
+      cause = cache_i.sweeping ? CycleInvalidate : held_q != '0 ? CyclePipeline : CycleIdle;
+    else if (!cache_i.filled) cause = cache_i.beat ? CycleMemoryBandwidth : CycleMemoryLatency;
+    else if (!cache_i.read) cause = CycleResponseStall;
+    else if (!cache_i.ends_probe) cause = CycleBankConflict;
+    else cause = cache_i.counted ? CycleProbe : CycleWideTexel;
+  end
+
+  function automatic logic [4:0] increase(counter_e counter);
+    case (counter)
+      CountQuads: return 5'(response_i);
+      CountProbes: return 5'(cause == CycleProbe);
+      CountLookups: return cache_i.read ? cache_i.lookups : '0;
+      CountMisses: return cache_i.read ? cache_i.misses : '0;
+      CountRawHits: return 5'(cache_i.raw_hit);
+      CountBeats: return 5'(cache_i.beat);
+      default: return 5'(cause == counter);
+    endcase
+  endfunction
+
+  for (genvar i = 0; i < Counters; i++) begin : g_counter
+    logic [CounterBits-1:0] count_q;
+    always_ff @(posedge clk_i) count_q <= rst_i ? '0 : count_q + CounterBits'(increase(counter_e'(i)));
+    assign counters_o[i] = count_q;
+  end
+
+endmodule

@@ -1,0 +1,58 @@
+// Facts about the formats, as in model/format/format.c.
+package tex_format_pkg;
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+
+  // The format that the cache holds.
+  function automatic format_e decoded_format(format_e format);
+    case (format)
+      FmtBc1, FmtBc1a, FmtBc2, FmtBc3, FmtBc7, FmtEtc1, FmtEtc2Rgb, FmtEtc2RgbA1, FmtEtc2Rgba:
+      return FmtRgba8;
+      FmtBc4, FmtBc5, FmtEacR11, FmtEacRg11: return FmtRg16;
+      FmtBc4Snorm, FmtBc5Snorm, FmtEacR11Snorm, FmtEacRg11Snorm: return FmtRg16Snorm;
+      FmtBc6hUfloat, FmtBc6hSfloat: return FmtRgba16f;
+      default: return format;
+    endcase
+  endfunction
+
+  function automatic logic [2:0] tile_bytes_log2(format_e format);
+    case (format)
+      FmtBc1, FmtBc1a, FmtBc4, FmtBc4Snorm, FmtEtc1, FmtEtc2Rgb, FmtEtc2RgbA1, FmtEacR11,
+      FmtEacR11Snorm:
+      return 3;
+      FmtR8, FmtA8, FmtL8, FmtR8Snorm, FmtBc2, FmtBc3, FmtBc5, FmtBc5Snorm, FmtBc6hUfloat,
+      FmtBc6hSfloat, FmtBc7, FmtEtc2Rgba, FmtEacRg11, FmtEacRg11Snorm:
+      return 4;
+      FmtRg8, FmtLa8, FmtRg8Snorm, FmtRgb565, FmtRgba4, FmtRgb5a1, FmtR16, FmtR16Snorm, FmtDepth16,
+      FmtR16f:
+      return 5;
+      FmtRgba16, FmtRgba16Snorm, FmtRgba16f: return 7;
+      default: return 6;
+    endcase
+  endfunction
+
+  // The rest take a decoded format.
+
+  function automatic number_e number_of(format_e decoded);
+    if (decoded inside {[FmtR8Snorm : FmtBgra8Snorm], [FmtR16Snorm : FmtRgba16Snorm]}) return Snorm;
+    return decoded inside {[FmtDepth32f : FmtR32f]} ? Float : Unorm;
+  endfunction
+
+  function automatic logic is_wide(format_e decoded);
+    return decoded inside {FmtRgba16, FmtRgba16Snorm, FmtRgba16f};
+  endfunction
+
+  function automatic logic is_16_bit(format_e decoded);
+    return decoded inside {[FmtR16 : FmtDepth16], [FmtR16f : FmtRgba16f]};
+  endfunction
+
+  function automatic logic has_floats(features_t features);
+    return (features & features_t'{floats: 1'b1, bc6h: 1'b1, default: 1'b0}) != '0;
+  endfunction
+
+  // Whether the cache can hold anything but RGBA8.
+  function automatic logic has_decoded_formats(features_t features);
+    return has_floats(features) || features.packed_formats || features.bc || features.etc;
+  endfunction
+
+endpackage

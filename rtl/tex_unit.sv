@@ -1,0 +1,289 @@
+// A texture unit that filters one probe a clock: four bilinear footprints.
+//
+//   request - state, coords - lod - [quads] - sequencer - address - [probes] - cache
+//           - expand - filter - resolve - [responses] - response
+//
+// Between the FIFOs nothing stalls: a stretch starts only on a credit for the FIFO at its end.
+// Every output is a function of registers alone. Reset is synchronous, and one clock is enough.
+// Responses come in the order of their requests. Requests taken after an invalidate see what
+// memory held when it was taken, or later.
+module tex_unit
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+#(
+    parameter int unsigned CacheBytes = 16384,  // Ways x Banks x 64 x a power of two
+    parameter int unsigned Ways = 4,  // 1 to 16
+    parameter int unsigned Banks = 4,  // 1, 2, 4, 8 or 16
+    parameter logic [1:0] Policy = PolicyLru,  // a policy_e
+    parameter int unsigned FifoDepth = 128,  // passes between tags and texel read, 1 to 4096
+    parameter int unsigned MissDepth = 64,  // lines on their way from memory, 1 to 4096
+    parameter int unsigned RawBeats = 16,  // beats kept for tiles smaller than one, 1 to 64
+    parameter int unsigned BusBytes = 32,  // a power of two, 4 to 128
+    parameter logic [$bits(features_t)-1:0] Features = '1  // a features_t
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic     request_valid_i,
+    output logic     request_ready_o,
+    input  request_t request_i,
+
+    output logic      response_valid_o,
+    input  logic      response_ready_i,
+    output response_t response_o,
+
+    input  logic invalidate_valid_i,
+    output logic invalidate_ready_o,
+
+    // An AXI4 read master with one ID.
+    output logic                   ar_valid_o,
+    input  logic                   ar_ready_i,
+    output logic [AddressBits-1:0] ar_addr_o,
+    output logic [7:0]             ar_len_o,
+    output logic [2:0]             ar_size_o,
+    output logic [1:0]             ar_burst_o,
+    input  logic                   r_valid_i,
+    output logic                   r_ready_o,
+    input  logic [8*BusBytes-1:0]  r_data_i,
+    input  logic [1:0]             r_resp_i,
+    input  logic                   r_last_i,
+
+    output logic [Counters-1:0][CounterBits-1:0] counters_o  // by counter_e
+);
+
+  localparam int unsigned Sets = CacheBytes / (64 * Ways * Banks);
+  localparam int unsigned QuadsToExpand = QuadDepth + ProbeDepth + FifoDepth + ReadLatency;
+
+  if (Sets * 64 * Ways * Banks != CacheBytes || 2 ** $clog2(Sets) != Sets) begin : g_bad_size
+    $error("CacheBytes must be Ways x Banks x 64 x a power of two");
+  end
+
+  assign ar_size_o = 3'($clog2(BusBytes));
+  assign ar_burst_o = 2'b01;  // INCR
+
+  // From a request to the plan of its probes.
+
+  logic request, state_valid, coords_valid, spans_faces, lod_valid;
+  addressing_t state_addressing;
+  lod_scale_t lod_scale;
+  lod_control_t lod_control;
+  shading_t state_shading;
+  coords_t new_coords;
+  derivatives_t derivatives;
+  plan_t new_plan;
+
+  assign request = request_valid_i && request_ready_o;
+
+  tex_state #(.Features(Features)) state (
+      .clk_i,
+      .rst_i,
+      .valid_i(request),
+      .request_i,
+      .valid_o(state_valid),
+      .addressing_o(state_addressing),
+      .scale_o(lod_scale),
+      .control_o(lod_control),
+      .shading_o(state_shading)
+  );
+
+  tex_coords #(.Features(Features)) coords (
+      .clk_i,
+      .rst_i,
+      .valid_i(request),
+      .quad_i(request_i.quad),
+      .axes_i(state_addressing.axes),
+      .target_i(request_i.texture.target),
+      .valid_o(coords_valid),
+      .coords_o(new_coords),
+      .derivatives_o(derivatives),
+      .spans_faces_o(spans_faces)
+  );
+
+  tex_lod #(.Features(Features)) planner (
+      .clk_i,
+      .rst_i,
+      .state_valid_i(state_valid),
+      .scale_i(lod_scale),
+      .control_i(lod_control),
+      .valid_i(coords_valid),
+      .derivatives_i(derivatives),
+      .spans_faces_i(spans_faces),
+      .valid_o(lod_valid),
+      .plan_o(new_plan)
+  );
+
+  // The quad FIFO, in three parts that are each written as soon as they are known.
+
+  logic quad_valid, quad_pop;
+  addressing_t quad_addressing;
+  coords_t quad_coords;
+  plan_t quad_plan;
+
+  tex_credits #(.Depth(QuadDepth)) quad_credits (
+      .clk_i, .rst_i, .take_i(request), .give_i(quad_pop), .available_o(request_ready_o)
+  );
+  tex_bypass #(.T(addressing_t), .Depth(QuadDepth)) addressing_bypass (
+      .clk_i, .rst_i, .put_i(state_valid), .data_i(state_addressing), .take_i(quad_pop), .data_o(quad_addressing)
+  );
+  tex_bypass #(.T(coords_t), .Depth(QuadDepth)) coords_bypass (
+      .clk_i, .rst_i, .put_i(coords_valid), .data_i(new_coords), .take_i(quad_pop), .data_o(quad_coords)
+  );
+  tex_fifo #(.T(plan_t), .Depth(QuadDepth)) quad_queue (
+      .clk_i, .rst_i, .push_i(lod_valid), .data_i(new_plan), .pop_i(quad_pop), .valid_o(quad_valid), .data_o(quad_plan)
+  );
+
+  // From a plan to taps.
+
+  logic probe_credit, send, last_probe, sequencer_valid, address_valid, probe_valid, probe_pop;
+  probe_t sent_probe;
+  position_t [2:0][3:0] positions;
+  addressing_t sent_addressing;
+  addressed_probe_t new_probe, probe;
+
+  assign send = quad_valid && probe_credit;
+  assign quad_pop = send && last_probe;
+
+  tex_sequencer #(.Features(Features)) sequencer (
+      .clk_i,
+      .rst_i,
+      .send_i(send),
+      .plan_i(quad_plan),
+      .coords_i(quad_coords),
+      .addressing_i(quad_addressing),
+      .last_o(last_probe),
+      .valid_o(sequencer_valid),
+      .probe_o(sent_probe),
+      .position_o(positions),
+      .addressing_o(sent_addressing)
+  );
+
+  tex_address #(.Features(Features)) address (
+      .clk_i,
+      .rst_i,
+      .valid_i(sequencer_valid),
+      .probe_i(sent_probe),
+      .position_i(positions),
+      .addressing_i(sent_addressing),
+      .valid_o(address_valid),
+      .addressed_o(new_probe)
+  );
+
+  tex_credits #(.Depth(ProbeDepth)) probe_credits (
+      .clk_i, .rst_i, .take_i(send), .give_i(probe_pop), .available_o(probe_credit)
+  );
+  tex_fifo #(.T(addressed_probe_t), .Depth(ProbeDepth)) probe_queue (
+      .clk_i, .rst_i, .push_i(address_valid), .data_i(new_probe), .pop_i(probe_pop), .valid_o(probe_valid), .data_o(probe)
+  );
+
+  // From taps to texels.
+
+  logic response_credit, takes_credit, read_valid, read_error;
+  footprint_t read_footprint;
+  logic [15:0][31:0] words;
+  cache_events_t cache_events;
+  shading_t shading;
+
+  tex_cache #(
+      .Features(Features), .Banks(Banks), .Sets(Sets), .Ways(Ways), .Policy(policy_e'(Policy)),
+      .FifoDepth(FifoDepth), .MissDepth(MissDepth), .RawBeats(RawBeats), .BusBytes(BusBytes)
+  ) cache (
+      .clk_i,
+      .rst_i,
+      .probe_valid_i(probe_valid),
+      .probe_i(probe),
+      .probe_pop_o(probe_pop),
+      .invalidate_valid_i,
+      .invalidate_ready_o,
+      .response_credit_i(response_credit),
+      .takes_credit_o(takes_credit),
+      .valid_o(read_valid),
+      .footprint_o(read_footprint),
+      .words_o(words),
+      .error_o(read_error),
+      .events_o(cache_events),
+      .ar_valid_o,
+      .ar_ready_i,
+      .ar_addr_o,
+      .ar_len_o,
+      .r_valid_i,
+      .r_ready_o,
+      .r_data_i,
+      .r_error_i(r_resp_i >= 2'b10),  // SLVERR or DECERR
+      .r_last_i
+  );
+
+  tex_bypass #(.T(shading_t), .Depth(QuadsToExpand)) shading_bypass (
+      .clk_i,
+      .rst_i,
+      .put_i(state_valid),
+      .data_i(state_shading),
+      .take_i(read_valid && read_footprint.routing.last),
+      .data_o(shading)
+  );
+
+  // From texels to a response.
+
+  logic expand_valid, gather, filter_valid, resolve_valid, response;
+  channel_texels_t [3:0] texels;
+  footprint_t footprint;
+  outcome_t expanded, filtered;
+  sum_t terms[4][4];
+  response_t new_response;
+
+  assign response = response_valid_o && response_ready_i;
+
+  tex_expand #(.Features(Features)) expand (
+      .clk_i,
+      .rst_i,
+      .valid_i(read_valid),
+      .footprint_i(read_footprint),
+      .words_i(words),
+      .error_i(read_error),
+      .shading_i(shading),
+      .valid_o(expand_valid),
+      .texels_o(texels),
+      .footprint_o(footprint),
+      .gather_o(gather),
+      .outcome_o(expanded)
+  );
+
+  tex_filter #(.Features(Features)) filter (
+      .clk_i,
+      .rst_i,
+      .valid_i(expand_valid),
+      .texels_i(texels),
+      .footprint_i(footprint),
+      .gather_i(gather),
+      .outcome_i(expanded),
+      .valid_o(filter_valid),
+      .terms_o(terms),
+      .outcome_o(filtered)
+  );
+
+  tex_resolve #(.Features(Features)) resolve (
+      .clk_i,
+      .rst_i,
+      .valid_i(filter_valid),
+      .terms_i(terms),
+      .outcome_i(filtered),
+      .valid_o(resolve_valid),
+      .response_o(new_response)
+  );
+
+  tex_credits #(.Depth(ResponseDepth)) response_credits (
+      .clk_i, .rst_i, .take_i(takes_credit), .give_i(response), .available_o(response_credit)
+  );
+  tex_fifo #(.T(response_t), .Depth(ResponseDepth)) response_queue (
+      .clk_i, .rst_i, .push_i(resolve_valid), .data_i(new_response), .pop_i(response), .valid_o(response_valid_o), .data_o(response_o)
+  );
+
+  tex_counters #(.MostQuads(QuadsToExpand + ResponseDepth)) counters (
+      .clk_i,
+      .rst_i,
+      .request_i(request),
+      .response_i(response),
+      .cache_i(cache_events),
+      .counters_o
+  );
+
+endmodule
