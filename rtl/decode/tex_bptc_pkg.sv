@@ -19,6 +19,7 @@ package tex_bptc_pkg;
     logic [15:0][1:0] subsets;
   } partition_t;
 
+  // Each is a partition_t.
   localparam logic [39:0] TwoSubsets[64] = '{
       40'h0f_50505050, 40'h0f_40404040, 40'h0f_54545454, 40'h0f_54505040,
       40'h0f_50404000, 40'h0f_55545450, 40'h0f_55545040, 40'h0f_54504000,
@@ -111,12 +112,9 @@ package tex_bptc_pkg;
   function automatic logic [15:0] bc6h_finish(sum_t high, logic [7:0] low, logic is_signed);
     logic [15:0] value = ({high, 2'd0} + 16'(low)) ^ {is_signed, 15'd0};
     logic negative = is_signed && value[15];
-    // For a negative value this is 31 * value - 1, whose inverse is 31 * magnitude.
-    logic [14:0] unsigned_result;
-    logic lowest;
-    {unsigned_result, lowest} = 16'(({value, 5'd0, 1'b0} - {{5{negative}}, value, negative}) >> 6);
-    if (!is_signed) return {1'b0, unsigned_result};
-    return {negative, {unsigned_result[13:0], lowest} ^ {15{negative}}};
+    // 31 * value / 32. A negative value borrows 1 first, so that the inverse is the magnitude's.
+    logic [15:0] scaled = 16'(({value, 6'd0} - {{5{negative}}, value, negative}) >> 6);
+    return is_signed ? {negative, scaled[14:0] ^ {15{negative}}} : scaled >> 1;
   endfunction
 
 endpackage

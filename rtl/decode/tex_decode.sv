@@ -2,8 +2,8 @@
 // texsim_decode_line makes them. It takes a tile every clock, has latency DecodeLatency, never
 // stalls, and needs no reset. line_o holds its value until the next tile arrives there.
 //
-// Three stages turn a tile into stored words, a palette, a plane or interpolated lanes; only the
-// parts that its format needs are clocked. The fourth picks each texel from those.
+// Three stages turn a tile into finished words, palettes or interpolated lanes; only the parts
+// that its format needs are clocked. The fourth picks each texel from those.
 module tex_decode
   import tex_pkg::*;
   import tex_decode_pkg::*;
@@ -38,7 +38,7 @@ module tex_decode
       result.spread = SpreadBytes;
     end
     if (Features.floats && f == FmtR16f || Features.packed_formats && f inside {
-          FmtRg8, FmtLa8, FmtRg8Snorm, FmtRgb565, FmtRgba4, FmtRgb5a1, FmtR16, FmtR16Snorm, FmtDepth16
+          FmtRg8, FmtLa8, FmtRg8Snorm, [FmtRgb565 : FmtRgb5a1], FmtR16, FmtR16Snorm, FmtDepth16
         }) begin
       result.spread = SpreadHalves;
     end
@@ -151,6 +151,10 @@ module tex_decode
   end else begin : g_no_bptc
     assign sums = '0;
   end
+
+  logic unused_without_features;
+  assign unused_without_features =
+      ^{half_i, color_block, channel_blocks[0], channel_blocks[1], channel_used, kind};
 
   // Stage 4.
   tex_decode_select u_select (

@@ -19,8 +19,8 @@ module tex_decode_bc1
     return {color[4:0], color[4:2], color[10:5], color[10:9], color[15:11], color[15:13]};
   endfunction
 
-  // (to - from) / 3 to the nearest, modulo 256. Adding 255 makes the dividend positive, and 1 more
-  // rounds. Below 512, a third is 171/512, and 171 is 9 x 19.
+  // A third of a difference, to the nearest, modulo 256. Of the 256 added, 255 make it positive and
+  // 1 rounds. Below 512, a third is 171/512, and 171 is 9 x 19.
   function automatic logic [7:0] third(logic [8:0] difference_plus_256);
     logic [16:0] nine = 17'(difference_plus_256) + (17'(difference_plus_256) << 3);
     return 8'((nine + (nine << 1) + (nine << 4)) >> 9) - 8'd85;

@@ -44,7 +44,8 @@ module tex_decode_bc4
     // -128 is another way to write -127.
     first[0] |= is_signed && fields[0] == 8'h80;
     second[0] |= is_signed && fields[1] == 8'h80;
-    result.origin = result.sevenths ? (12'(first) << 3) - 12'(first) : (12'(first) << 2) + 12'(first);
+    result.origin = result.sevenths ? (12'(first) << 3) - 12'(first)
+                                    : (12'(first) << 2) + 12'(first);
     result.difference = second - first;
     return result;
   endfunction

@@ -74,7 +74,7 @@ module tex_decode_bc6h
     return result;
   endfunction
 
-  // Ten-bit fields are never differences, so what lies above them is shifted out.
+  // A field that is no difference has the endpoints' full width: its extension is shifted out.
   function automatic logic [15:0] sign_extend(logic [9:0] field, logic [3:0] bits);
     unique case (bits)
       4: return 16'(signed'(field[3:0]));
@@ -97,7 +97,8 @@ module tex_decode_bc6h
       logic [15:0] origin = relative ? channel.base : '0;
       result.ends[0][c] = channel.base << mode.spare_bits;
       for (int e = 1; e < 4; e++) begin
-        result.ends[e][c] = (origin + sign_extend(channel.others[e], channel.bits)) << mode.spare_bits;
+        logic [15:0] value = origin + sign_extend(channel.others[e], channel.bits);
+        result.ends[e][c] = value << mode.spare_bits;
       end
     end
     return reserved ? '0 : result;

@@ -25,14 +25,16 @@ module tex_decode_bc7
     fields_t result = '0;
     for (int m = 0; m < 8; m++) begin
       int count = 2 * int'(Bc7Modes[m].subset_count);
-      int place = m + 1 + int'(Bc7Modes[m].partition_bits) + int'(Bc7Modes[m].rotation_bits) + int'(Bc7Modes[m].selector_bits);
-      int p_place = place + count * (3 * int'(Bc7Modes[m].color_bits) + int'(Bc7Modes[m].alpha_bits));
+      int p_bits = int'(Bc7Modes[m].p_bits);
+      logic [3:0] color_bits = Bc7Modes[m].color_bits, alpha_bits = Bc7Modes[m].alpha_bits;
+      logic [3:0] header_bits =
+          Bc7Modes[m].partition_bits + Bc7Modes[m].rotation_bits + Bc7Modes[m].selector_bits;
+      int place = m + 1 + int'(header_bits);
+      int p_place = place + count * (3 * int'(color_bits) + int'(alpha_bits));
       for (int c = 0; c < 4; c++) begin
-        logic [3:0] bits = c == 3 ? Bc7Modes[m].alpha_bits : Bc7Modes[m].color_bits;
+        logic [3:0] bits = c == 3 ? alpha_bits : color_bits;
         for (int e = 0; e < count; e++) begin
-          result[m][e][c] = {
-            1'b1, Bc7Modes[m].p_bits != 0, 7'(p_place + e * int'(Bc7Modes[m].p_bits) / count), 7'(place), bits
-          };
+          result[m][e][c] = {1'b1, p_bits != 0, 7'(p_place + e * p_bits / count), 7'(place), bits};
           place += int'(bits);
         end
       end

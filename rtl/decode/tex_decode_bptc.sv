@@ -90,7 +90,9 @@ module tex_decode_bptc
 
   always_ff @(posedge clk_i) begin
     if (valid_q[1]) begin
-      for (int s = 0; s < MaxSubsets; s++) lines_q2[s] <= lines(endpoint(2 * s), endpoint(2 * s + 1));
+      for (int s = 0; s < MaxSubsets; s++) begin
+        lines_q2[s] <= lines(endpoint(2 * s), endpoint(2 * s + 1));
+      end
     end
   end
 
@@ -124,7 +126,9 @@ module tex_decode_bptc
   function automatic sum_t [Lanes-1:0] texel(logic [1:0] subset, weight_t [Lanes-1:0] weights);
     line_t [Lanes-1:0] chosen = subset[1] ? lines_q2[2] : subset[0] ? lines_q2[1] : lines_q2[0];
     sum_t [Lanes-1:0] result;
-    for (int lane = 0; lane < Lanes; lane++) result[lane] = interpolate(chosen[lane], weights[lane]);
+    for (int lane = 0; lane < Lanes; lane++) begin
+      result[lane] = interpolate(chosen[lane], weights[lane]);
+    end
     return result;
   endfunction
 

@@ -28,7 +28,8 @@ module tex_decode_eac
     logic [3:0][10:0] products;
   } terms_t;
 
-  function automatic terms_t terms(logic [7:0] base, logic [3:0] multiplier, logic [15:0] modifiers);
+  function automatic terms_t terms(logic [7:0] base, logic [3:0] multiplier,
+                                   logic [15:0] modifiers);
     logic eighth = multiplier == 0 && kind_i != ChannelAlpha;
     terms_t result;
     // -128 is another way to write -127.

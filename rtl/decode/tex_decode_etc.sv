@@ -78,9 +78,10 @@ module tex_decode_etc
     logic [11:0] h_first = {word_q1[62:56], word_q1[52:51], word_q1[49:47]};
     shades_t [1:0] result;
     if (mode_q1 == ModeT) begin
+      logic [2:0] distance = {word_q1[35:34], word_q1[32]};
       result[0].color = widen_rgb444({word_q1[60:59], word_q1[57:48]});
       result[1].color = widen_rgb444(word_q1[47:36]);
-      for (int s = 0; s < 2; s++) result[s].amounts = {Distances[{word_q1[35:34], word_q1[32]}], 8'd0};
+      for (int s = 0; s < 2; s++) result[s].amounts = {Distances[distance], 8'd0};
     end else if (mode_q1 == ModeH) begin
       // The order of the two colours is the lowest bit of the distance's index.
       logic [2:0] distance = {word_q1[34], word_q1[32], h_first >= word_q1[46:35]};
@@ -90,9 +91,10 @@ module tex_decode_etc
     end else begin
       for (int c = 0; c < 3; c++) begin
         logic [7:0] field = word_q1[56-8*c+:8];
+        logic [7:0] moved = widen_to_byte(8'(moved_channel(field)), 5);
         logic individual = mode_q1 == ModeIndividual;
         result[0].color[c] = individual ? {2{field[7:4]}} : {field[7:3], field[7:5]};
-        result[1].color[c] = individual ? {2{field[3:0]}} : widen_to_byte(8'(moved_channel(field)), 5);
+        result[1].color[c] = individual ? {2{field[3:0]}} : moved;
       end
       for (int s = 0; s < 2; s++) begin
         logic [2:0] codeword = word_q1[37-3*s+:3];

@@ -106,7 +106,9 @@ module tex_decode_weights
     weight_t last = last_weight(texel);
     weight_t early = Weights[0][4'(early_indices_q1[texel])];
     weight_t [Lanes-1:0] result;
-    for (int lane = 0; lane < Lanes; lane++) result[lane] = layout_q1.early_lanes[lane] ? early : last;
+    for (int lane = 0; lane < Lanes; lane++) begin
+      result[lane] = layout_q1.early_lanes[lane] ? early : last;
+    end
     return result;
   endfunction
 
