@@ -4,6 +4,7 @@
 #include "texsim/config.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct trace_definition {
     texsim_texture *texture;
@@ -11,14 +12,8 @@ typedef struct trace_definition {
     bool has_sampler;
 } trace_definition;
 
-bool checker_open(trace_checker *self, trace_sink *sink, error *err) {
-    /* Only the pages of the ids in use are ever touched. */
-    *self = (trace_checker){sink, calloc(TRACE_MAX_IDS, sizeof *self->definitions), 0};
-    return self->definitions || fail(err, "out of memory");
-}
-
 void checker_close(trace_checker *self) {
-    for (uint32_t id = 0; id < self->texture_end; id++)
+    for (uint32_t id = 0; id < self->capacity; id++)
         texsim_texture_release(self->definitions[id].texture);
     free(self->definitions);
 }
@@ -30,32 +25,41 @@ bool checker_frame(trace_checker *self, uint32_t width, uint32_t height, error *
     return self->sink->frame(self->sink, width, height, err);
 }
 
-static bool check_id(uint32_t id, error *err) {
-    return id < TRACE_MAX_IDS || fail(err, "id %u is not below %d", id, TRACE_MAX_IDS);
+static bool make_room(trace_checker *self, uint32_t id, error *err) {
+    if (id >= TRACE_MAX_IDS)
+        return fail(err, "id %u is not below %d", id, TRACE_MAX_IDS);
+    if (id < self->capacity)
+        return true;
+    uint32_t capacity = id < 2 * self->capacity ? 2 * self->capacity : id + 1;
+    trace_definition *grown = realloc(self->definitions, capacity * sizeof *grown);
+    if (!grown)
+        return fail(err, "out of memory");
+    memset(grown + self->capacity, 0, (capacity - self->capacity) * sizeof *grown);
+    self->definitions = grown;
+    self->capacity = capacity;
+    return true;
 }
 
 bool checker_texture(trace_checker *self, uint32_t id, const char *name, texsim_texture *texture,
                      error *err) {
-    if (!check_id(id, err))
+    if (!make_room(self, id, err))
         return false;
     trace_definition *definition = &self->definitions[id];
     texsim_texture_release(definition->texture);
     definition->texture = texsim_texture_retain(texture);
     definition->target = gl_enum_index(NAMES(trace_targets), texsim_texture_target(texture));
-    if (id >= self->texture_end)
-        self->texture_end = id + 1;
     return self->sink->texture(self->sink, id, name, texture, err);
 }
 
 bool checker_sampler(trace_checker *self, uint32_t id, const texsim_sampler *sampler, error *err) {
-    if (!check_id(id, err))
+    if (!make_room(self, id, err))
         return false;
     self->definitions[id].has_sampler = true;
     return self->sink->sampler(self->sink, id, sampler, err);
 }
 
 static bool check_texture_id(const trace_checker *self, uint32_t id, error *err) {
-    return (id < self->texture_end && self->definitions[id].texture) ||
+    return (id < self->capacity && self->definitions[id].texture) ||
            fail(err, "texture %u is undefined: no texture record before this one has that id", id);
 }
 
@@ -105,7 +109,7 @@ bool checker_quad(const trace_checker *self, const trace_quad *quad, error *err)
         if (!check_texture_id(self, quad->texture, err))
             return false;
         if (quad->sampler != TRACE_OWN_SAMPLER &&
-            (quad->sampler >= TRACE_MAX_IDS || !self->definitions[quad->sampler].has_sampler))
+            (quad->sampler >= self->capacity || !self->definitions[quad->sampler].has_sampler))
             return fail(err,
                         "sampler %u is undefined: no sampler record before this one has that id",
                         quad->sampler);

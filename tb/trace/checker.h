@@ -5,14 +5,13 @@
 
 #include "tb/trace/sink.h"
 
+/* Start with the sink, and zero elsewhere. */
 typedef struct trace_checker {
     trace_sink *sink;
     struct trace_definition *definitions; /* by id */
-    uint32_t texture_end;                 /* no texture has this id or a higher one */
+    uint32_t capacity;
 } trace_checker;
 
-/* Close it whether or not this succeeds. */
-bool checker_open(trace_checker *self, trace_sink *sink, error *err);
 void checker_close(trace_checker *self);
 
 /* Each checks a record and hands it to the sink. */

@@ -23,9 +23,8 @@ bool trace_read(const char *path, trace_sink *sink, error *err) {
         return fail_at(err, "%s", path);
     int first = ungetc(getc(stream), stream);
     bool is_qtr = first == (uint8_t)QTR_MAGIC[0] || path_has_extension(path, ".qtr");
-    trace_checker checker;
-    bool ok = checker_open(&checker, sink, err) &&
-              (is_qtr ? qtr_read : jsonl_read)(path, stream, &checker, err);
+    trace_checker checker = {.sink = sink};
+    bool ok = (is_qtr ? qtr_read : jsonl_read)(path, stream, &checker, err);
     checker_close(&checker);
     fclose(stream);
     return ok;

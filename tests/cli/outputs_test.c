@@ -9,7 +9,7 @@
 
 #define RUN "texsim run traces/filters.jsonl "
 #define FLOOR "builtin:floor --size 96x64 "
-#define SMALL_DISK "ulimit -f 1; "
+#define SMALL_DISK "ulimit -f 4; "
 
 static const char *const old_files[] = {"old.jsonl", "old.qtr", "old.png"};
 
