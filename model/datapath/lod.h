@@ -105,9 +105,9 @@ TEX_INLINE void tex_make_plan(const tex_state *state, const texsim_quad *quad,
     plan->dx_shorter = false;
 
     if (state->op == TEXSIM_OP_SAMPLE) {
-        int32_t lod = given;
-        if (quad->lod_source != TEXSIM_LOD_EXPLICIT)
-            lod += clamp_i32(tex_footprint_lod(state, coords, plan), -TEX_LOD_LIMIT, TEX_LOD_LIMIT);
+        bool explicit = quad->lod_source == TEXSIM_LOD_EXPLICIT;
+        int32_t lod = explicit ? given : tex_footprint_lod(state, coords, plan);
+        lod = clamp_i32(lod, -TEX_LOD_LIMIT, TEX_LOD_LIMIT) + (explicit ? 0 : given);
         plan->lod = (int16_t)clamp_i32(lod + state->sampler.lod_bias, state->sampler.min_lod,
                                        state->sampler.max_lod);
         tex_choose_levels(state, plan);

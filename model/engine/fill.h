@@ -48,6 +48,9 @@ TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const ui
                                bool error) {
     texsim_decode_line(fill->format, bytes, fill->half, &unit->data[16 * fill->line]);
     unit->line_errors[fill->line] = error;
+    if (unit->observer.filled)
+        unit->observer.filled(unit->observer.context, unit->r.now, fill->line,
+                              &unit->data[16 * fill->line], error);
     unit->r.saw_error |= error;
     unit->r.filling |= 1U << (TEX_BEAT_TO_LINE - 1);
     queue_pop(&unit->fill_queue);

@@ -13,8 +13,12 @@ typedef struct tex_queue {
     uint32_t depth; /* at most mask + 1 */
 } tex_queue;
 
+TEX_INLINE uint32_t queue_length(const tex_queue *queue) {
+    return queue->pushed - queue->popped;
+}
+
 TEX_INLINE bool queue_has_credit(const tex_queue *queue) {
-    return queue->pushed - queue->popped < queue->depth;
+    return queue_length(queue) < queue->depth;
 }
 
 TEX_INLINE uint32_t queue_head(const tex_queue *queue) {

@@ -83,6 +83,25 @@ TEX_INLINE uint32_t tex_look_up(texsim_unit *unit, const tex_addressed_probe *pr
     return first + way;
 }
 
+TEX_RARE void tex_show_lookup(const texsim_unit *unit, uint32_t line, uint32_t taps, bool replay,
+                              const tex_miss *miss) {
+    uint64_t tag = unit->ways[line].tag;
+    uint32_t place = line / unit->config.ways;
+    tex_lookup lookup = {.address = tag >> 8,
+                         .bank = place % unit->config.banks,
+                         .set = place / unit->config.banks,
+                         .way = line % unit->config.ways,
+                         .line = line,
+                         .release = miss ? miss->release : 0,
+                         .taps = taps,
+                         .format = tag >> 2 & 63,
+                         .half = tag >> 1 & 1,
+                         .missed = miss,
+                         .replay = replay};
+    unit->observer.looked_up(unit->observer.context, (tex_moment){unit->r.now, unit->r.quads_split},
+                             &lookup);
+}
+
 /* Each bank takes the line of its lowest waiting tap, or keeps a line that is not finished. */
 TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
     tex_registers *r = &unit->r;
@@ -102,6 +121,8 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
         bool missed;
         uint32_t line = tex_look_up(unit, probe, tap, &misses[its_bank], &missed);
         missed_banks |= (uint32_t)missed << its_bank;
+        if (unit->observer.looked_up)
+            tex_show_lookup(unit, line, sharing, held, missed ? &misses[its_bank] : NULL);
         index |= vec_from_bits(sharing) & (int32_t)line * 16;
     }
     uint32_t served = chosen & ~tex_clashing_taps(probe->word, chosen);
@@ -118,7 +139,11 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
         unit->misses[queue_push(&unit->miss_queue, ready_at)] = misses[__builtin_ctz(missed_banks)];
     pass->fills_needed = unit->miss_queue.pushed;
     pass->ends_probe = !r->pending_taps;
+    if (unit->observer.split)
+        unit->observer.split(unit->observer.context, (tex_moment){r->now, r->quads_split}, served,
+                             pass->ends_probe);
     if (pass->ends_probe) {
+        r->quads_split += probe->footprint.last;
         pass->footprint = probe->footprint;
         queue_pop(&unit->probe_queue);
     }
@@ -135,6 +160,8 @@ static inline void tex_invalidate(texsim_unit *unit) {
         unit->ways[line].tag = 0;
     memset(unit->raw_tags, 0, unit->config.raw_beats * sizeof *unit->raw_tags);
     unit->r.sweep_ends_at = unit->r.now + 1 + (1U << unit->set_bits);
+    if (unit->observer.invalidated)
+        unit->observer.invalidated(unit->observer.context, unit->r.now);
 }
 
 #endif

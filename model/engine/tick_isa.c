@@ -28,6 +28,11 @@ TEX_INLINE void take_request(texsim_unit *unit, const texsim_request *request) {
     planned->state = state;
     memcpy(planned->offset, quad->offset, sizeof planned->offset);
 
+    if (unit->observer.planned)
+        unit->observer.planned(unit->observer.context,
+                               (tex_moment){unit->r.now, unit->r.quads_taken}, state, quad,
+                               &planned->coords, &planned->plan);
+
     tex_quad_info *info = &unit->infos[unit->r.quads_taken++ & unit->info_mask];
     *info = (tex_quad_info){
         .state = state, .lod = planned->plan.lod, .tag = request->tag, .mask = quad->mask};
@@ -51,6 +56,14 @@ TEX_INLINE void send_probe(texsim_unit *unit) {
     addressed->place = tex_places_of(unit, state, &probe, &taps);
     addressed->footprint = taps.footprint;
     addressed->state = state;
+    if (unit->observer.addressed) {
+        /* Copies, here and below, let the originals stay in registers. */
+        tex_probe seen_probe = probe;
+        tex_taps seen_taps = taps;
+        unit->observer.addressed(unit->observer.context,
+                                 (tex_moment){r->now, unit->quad_queue.popped}, state, &seen_probe,
+                                 &seen_taps);
+    }
     r->sequencing = !probe.last;
     if (probe.last)
         queue_pop(&unit->quad_queue);
@@ -78,7 +91,14 @@ TEX_INLINE void filter_probe(texsim_unit *unit, const tex_footprint *footprint, 
     const tex_state *state = info->state;
     vec references = state->compare ? tex_references(state, info->ref) : vec_all(0);
     tex_texels texels = tex_expand(state, footprint, words, &references);
-    tex_accumulate(state, &r->total, tex_filter(state, footprint, texels));
+    tex_sum term = tex_filter(state, footprint, texels);
+    tex_accumulate(state, &r->total, term);
+    if (unit->observer.filtered) {
+        tex_texels seen_texels = texels;
+        tex_sum seen_term = term;
+        unit->observer.filtered(unit->observer.context, (tex_moment){r->now, r->quads_filtered},
+                                state, footprint, &r->words, &seen_texels, &seen_term);
+    }
     r->probes += footprint->counted;
     if (footprint->last)
         respond(unit, info);
@@ -163,8 +183,13 @@ void TEX_VARIANT(tex_tick)(texsim_unit *unit, const texsim_inputs *inputs) {
     const tex_miss *fill = tex_released_fill(unit);
     if (fill)
         tex_fill(unit, fill, inputs);
-    outputs->counters[run_read_stage(unit, outputs->r_ready && inputs->r_data, holds_quads,
-                                     sweeping)]++;
+    tex_moment when = {now, r->quads_filtered};
+    texsim_counter cause =
+        run_read_stage(unit, outputs->r_ready && inputs->r_data, holds_quads, sweeping);
+    outputs->counters[cause]++;
+    if (unit->observer.spent)
+        unit->observer.spent(unit->observer.context, when, cause, queue_length(&unit->pass_queue),
+                             queue_length(&unit->fill_queue));
     if (outputs->response && inputs->response_ready) {
         queue_pop(&unit->response_queue);
         outputs->counters[TEXSIM_COUNT_QUADS]++;

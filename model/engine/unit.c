@@ -95,6 +95,10 @@ const texsim_outputs *texsim_unit_outputs(const texsim_unit *unit) {
     return &unit->outputs;
 }
 
+void tex_observe(texsim_unit *unit, const tex_observer *observer) {
+    unit->observer = *observer;
+}
+
 void texsim_unit_tick(texsim_unit *unit, const texsim_inputs *inputs) {
     unit->tick(unit, inputs);
 }

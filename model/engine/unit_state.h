@@ -4,6 +4,7 @@
 
 #include "model/datapath/resolve.h"
 #include "model/engine/isa.h"
+#include "model/engine/observer.h"
 #include "model/engine/queue.h"
 #include "model/engine/timing.h"
 
@@ -76,7 +77,7 @@ typedef struct tex_registers {
     tex_cursor cursor;
     uint64_t now;
     uint64_t sweep_ends_at, tags_idle_at;
-    uint32_t states_made, quads_taken, quads_filtered;
+    uint32_t states_made, quads_taken, quads_split, quads_filtered;
     uint32_t fills_done;
     uint32_t filling; /* a bit for each line in the decoder; bit 0 is written this cycle */
     uint32_t beat_bytes;
@@ -92,6 +93,7 @@ struct texsim_unit {
     texsim_outputs outputs;
     texsim_config config;
     tex_tick_function *tick;
+    tex_observer observer;
     int32_t bank_bits, set_bits, bus_bits;
 
     tex_queue quad_queue, probe_queue, pass_queue, miss_queue, read_queue, fill_queue,

@@ -132,10 +132,11 @@ module tex_lod
       automatic logic signed [17:0] biased;
       if (ellipse_q[15])
         for (int n = 0; n < 15; n++) if (ratio_log2_q > RatioThresholds[n]) points = 5'(n + 2);
-      if (control15_q.is_explicit) lod = '0;
-      else if (lod > 8192) lod = 8192;
+      if (control15_q.is_explicit) lod = log_t'(control15_q.given);
+      if (lod > 8192) lod = 8192;
       else if (lod < -8192) lod = -8192;
-      biased = 18'(lod) + 18'(control15_q.given) + 18'(control15_q.bias);
+      biased = 18'(lod) + (control15_q.is_explicit ? 18'sd0 : 18'(control15_q.given)) +
+          18'(control15_q.bias);
       biased_q <= biased > 32767 ? 16'sh7fff : biased < -32768 ? 16'sh8000 : lod_t'(biased);
       points16_q <= points;
       control16_q <= control15_q;

@@ -256,12 +256,12 @@ static void take_progress(trace_sink *sink, double fraction) {
 static device *open_device(const bench_options *options, error *err) {
     const texsim_config *config = &options->config.unit;
     if (options->engine == ENGINE_CYCLE)
-        return model_device_open(config, err);
+        return model_device_open(config, options->observer, err);
     rtl_options how = {options->stress, options->seed, options->wave_path};
     device *rtl = rtl_device_open(config, &how, err);
     if (!rtl || options->engine == ENGINE_RTL)
         return rtl;
-    device *model = model_device_open(config, err);
+    device *model = model_device_open(config, options->observer, err);
     if (model)
         return lockstep_open(model, rtl, err);
     rtl->close(rtl);

@@ -39,6 +39,7 @@ typedef struct bench_options {
     uint64_t seed;
     const char *wave_path; /* an FST file of the RTL's signals, or NULL */
     /* Each may be NULL. */
+    const struct tex_observer *observer; /* of the cycle model: see model/engine/observer.h */
     bool (*on_frame)(void *context, uint32_t width, uint32_t height, error *err);
     bool (*on_results)(void *context, const bench_results *results, error *err);
     void (*on_progress)(void *context, double fraction);

@@ -15,7 +15,10 @@ struct device {
     const char *mismatch; /* from lockstep: the first difference, or NULL */
 };
 
-device *model_device_open(const texsim_config *config, error *err);
+/* `observer` may be NULL; see model/engine/observer.h. */
+struct tex_observer;
+device *model_device_open(const texsim_config *config, const struct tex_observer *observer,
+                          error *err);
 
 typedef struct rtl_options {
     bool random_state; /* what reset does not clear starts at random, not at zero */

@@ -1,5 +1,7 @@
 #include "tb/bench/device.h"
 
+#include "model/engine/observer.h"
+
 #include <stdlib.h>
 
 typedef struct model_device {
@@ -20,7 +22,7 @@ static void close_device(device *self) {
     free(self);
 }
 
-device *model_device_open(const texsim_config *config, error *err) {
+device *model_device_open(const texsim_config *config, const tex_observer *observer, error *err) {
     model_device *self = malloc(sizeof *self);
     texsim_unit *unit = texsim_unit_create(config);
     if (!self || !unit) {
@@ -30,6 +32,8 @@ device *model_device_open(const texsim_config *config, error *err) {
         free(self);
         return NULL;
     }
+    if (observer)
+        tex_observe(unit, observer);
     *self = (model_device){{texsim_unit_outputs(unit), tick, reset, close_device, NULL}, unit};
     return &self->base;
 }
