@@ -128,8 +128,8 @@ void oracle_border_color(texsim_format format, const float color[4], double rgba
 }
 
 double oracle_reference(texsim_format format, double ref) {
-    if (oracle_formats[format].encoding != ORACLE_UNORM)
-        return clamp_normalized(format, ref);
+    if (!oracle_is_normalized(format))
+        return ref;
     double one = oracle_formats[format].bits[0] == 16 ? 0xffff : 0xffffff;
     return round(clamp_normalized(format, ref) * one) / one;
 }

@@ -8,6 +8,13 @@
 
 enum { MAX_STOPS = 8 };
 
+typedef struct tap {
+    double rgba[4];
+    double largest[4]; /* the greatest magnitude that went into it: at a cube's corner, three texels
+                          do */
+    double weight;
+} tap;
+
 static int clamp(int value, int low, int high) {
     return value < low ? low : value > high ? high : value;
 }
@@ -76,55 +83,58 @@ static void read_folded(const oracle_lookup *lookup, int i, int j, int slice, do
     read_texel(lookup, index, rgba);
 }
 
-static void read_cube(const oracle_lookup *lookup, const int index[3], double rgba[4]) {
+static void read_cube(const oracle_lookup *lookup, const int index[3], tap *result) {
     int size = oracle_size(lookup->texture, lookup->level, 0);
     int i = clamp(index[0], 0, size - 1), j = clamp(index[1], 0, size - 1);
     if (i == index[0] || j == index[1]) {
-        read_folded(lookup, index[0], index[1], index[2], rgba);
+        read_folded(lookup, index[0], index[1], index[2], result->rgba);
         return;
     }
     double corner[3][4];
     read_folded(lookup, i, j, index[2], corner[0]);
     read_folded(lookup, index[0], j, index[2], corner[1]);
     read_folded(lookup, i, index[1], index[2], corner[2]);
-    for (int channel = 0; channel < 4; channel++)
-        rgba[channel] = (corner[0][channel] + corner[1][channel] + corner[2][channel]) / 3;
+    for (int channel = 0; channel < 4; channel++) {
+        result->rgba[channel] = (corner[0][channel] + corner[1][channel] + corner[2][channel]) / 3;
+        for (int texel = 0; texel < 3; texel++)
+            result->largest[channel] = fmax(result->largest[channel], fabs(corner[texel][channel]));
+    }
 }
 
-/* Reads one corner of the filter's footprint at `point`, in texels, and returns its weight.
- * Bit n of `corner` picks the upper texel on axis n. */
-static double read_tap(const oracle_lookup *lookup, const double point[3], int slice, int corner,
-                       double rgba[4]) {
+/* One corner of the filter's footprint at `point`, in texels. Bit n of `corner` picks the upper
+ * texel on axis n. */
+static tap read_tap(const oracle_lookup *lookup, const double point[3], int slice, int corner) {
     int axes = oracle_axes(lookup->texture), index[3] = {0};
-    double weight = 1;
+    tap result = {.weight = 1};
     for (int axis = 0; axis < axes; axis++) {
         int size = oracle_size(lookup->texture, lookup->level, axis), upper = corner >> axis & 1;
         uint32_t mode = wrap_mode(lookup, axis);
         double u = mode == TEXSIM_GL_CLAMP ? fmin(fmax(point[axis], 0), size) : point[axis];
         if (lookup->linear) {
             u -= 0.5;
-            weight *= upper ? u - floor(u) : 1 - (u - floor(u));
+            result.weight *= upper ? u - floor(u) : 1 - (u - floor(u));
         }
         index[axis] = wrap(mode, lookup->linear, (int)floor(u) + upper, size);
     }
     if (axes < 3)
         index[axes] = slice;
     if (oracle_is_cube(lookup->texture))
-        read_cube(lookup, index, rgba);
+        read_cube(lookup, index, &result);
     else
-        read_texel(lookup, index, rgba);
-    return weight;
+        read_texel(lookup, index, result.rgba);
+    for (int channel = 0; channel < 4; channel++)
+        result.largest[channel] = fmax(result.largest[channel], fabs(result.rgba[channel]));
+    return result;
 }
 
 static void filter(const oracle_lookup *lookup, const double point[3], int slice, double rgba[4],
                    double largest[4]) {
     int corners = lookup->linear ? 1 << oracle_axes(lookup->texture) : 1;
     for (int corner = 0; corner < corners; corner++) {
-        double texel[4];
-        double weight = read_tap(lookup, point, slice, corner, texel);
-        for (int channel = 0; weight > 0 && channel < 4; channel++) {
-            rgba[channel] += weight * texel[channel];
-            largest[channel] = fmax(largest[channel], fabs(texel[channel]));
+        tap read = read_tap(lookup, point, slice, corner);
+        for (int channel = 0; read.weight > 0 && channel < 4; channel++) {
+            rgba[channel] += read.weight * read.rgba[channel];
+            largest[channel] = fmax(largest[channel], read.largest[channel]);
         }
     }
 }
@@ -133,11 +143,11 @@ static void gather(const oracle_lookup *lookup, const double point[3], int slice
                    double largest[4]) {
     static const int corners[4] = {2, 3, 1, 0};
     for (int i = 0; i < 4; i++) {
-        double texel[4];
-        read_tap(lookup, point, slice, corners[i], texel);
-        oracle_swizzle(lookup->texture->swizzle, texel, texel);
-        rgba[i] = texel[lookup->quad->component];
-        largest[i] = fmax(largest[i], fabs(rgba[i]));
+        tap read = read_tap(lookup, point, slice, corners[i]);
+        oracle_swizzle(lookup->texture->swizzle, read.rgba, read.rgba);
+        oracle_swizzle(lookup->texture->swizzle, read.largest, read.largest);
+        rgba[i] = read.rgba[lookup->quad->component];
+        largest[i] = fmax(largest[i], read.largest[lookup->quad->component]);
     }
 }
 
