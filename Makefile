@@ -3,6 +3,8 @@
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
 # make bench    times the engines beside Mesa llvmpipe; SCENES="[OPTION...] FILE..." adds loads
+# make test-corpus CORPUS=DIR   checks every texture file under DIR, in lockstep
+# make fuzz-texfile             fuzzes the DDS, KTX and KTX2 readers for FUZZ_SECONDS, with clang
 # make lint     clang-format, clang-tidy, Verilator's lint and ShellCheck
 
 BUILD ?= build
@@ -120,6 +122,26 @@ demo: packages
 
 bench: $(BUILD)/tests/benchmark/bench_main
 	@$< $(SCENES)
+
+ENGINE ?= cosim
+FUZZ_SECONDS ?= 600
+FUZZ := $(BUILD)/fuzz
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+.PHONY: test-corpus fuzz-texfile
+
+test-corpus: $(BUILD)/tests/texfile/corpus_main
+	@$< "$(CORPUS)" $(ENGINE)
+
+fuzz-texfile: $(BUILD)/tests/texfile/seeds_main
+	@$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS="$(FUZZ_FLAGS)" LDFLAGS=-fsanitize=fuzzer \
+	    TB_LIBS="$(filter-out -fopenmp,$(TB_LIBS))" $(FUZZ)/texfile_fuzz
+	@mkdir -p $(FUZZ)/texfile && $< $(FUZZ)/texfile
+	$(FUZZ)/texfile_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=25 \
+	    -artifact_prefix=$(FUZZ)/ $(FUZZ)/texfile
+
+$(BUILD)/texfile_fuzz: $(call objects,tests/texfile/container_fuzz.c model/engine/config.c \
+                         $(call sources,tb/texfile tb/util model/format model/state) model/gl/formats.c)
+	$(LINK) $(TB_LIBS)
 
 TIDY_RUNS := $(addprefix tidy-,$(call sources,model tb tests))
 LINT_RUNS := lint-format lint-rtl lint-shim lint-shell $(TIDY_RUNS)

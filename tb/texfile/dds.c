@@ -44,7 +44,9 @@ static bool format_from_masks(const dds_header *header, file_format *format, err
     texsim_pixel_layout layout = {.bytes = (uint8_t)(bits / 8),
                                   .number = flags & FORMAT_SIGNED ? TEXSIM_SNORM : TEXSIM_UNORM};
     bool has_alpha = flags & (FORMAT_ALPHA_PIXELS | FORMAT_ALPHA_ONLY | FORMAT_SIGNED);
-    const char *letters = flags & FORMAT_LUMINANCE ? "L--A" : "RGBA";
+    /* D3DX wrote the red and blue masks of 10-bit colour swapped, and later tools follow it. */
+    bool swapped = header->masks[1] == 0xFFC00;
+    const char *letters = flags & FORMAT_LUMINANCE ? "L--A" : swapped ? "BGRA" : "RGBA";
     uint64_t used = 0;
     for (unsigned channel = 0; channel < 3U + has_alpha; channel++) {
         uint64_t mask = header->masks[channel];

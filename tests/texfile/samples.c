@@ -36,6 +36,12 @@ static void dds_bgr(sample_file *file) {
     put_ramp(file, 18 + 3);
 }
 
+static void dds_swapped_masks(sample_file *file) {
+    put_dds(file, 1, 1, 0, 0,
+            (const uint32_t[]){0x41, 0, 32, 0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}, 0);
+    put_ramp(file, 4);
+}
+
 static void dds_cube(sample_file *file) {
     put_dds(file, 8, 8, 0, 2, (const uint32_t[7]){4, DXT1}, 0xFE00);
     put_ramp(file, 6 * (32 + 8));
@@ -131,6 +137,7 @@ static void ktx2_zlib(sample_file *file) {
 
 const sample samples[] = {
     SAMPLE(dds_bgr, 2D, 2, RGBX8, false, 1, 1, 1, 20, 19, 18, 0),
+    SAMPLE(dds_swapped_masks, 2D, 1, RGB10A2, false, 1, 1, 1, 0, 1, 2, 3),
     SAMPLE(dds_cube, CUBE_MAP, 2, BC1A, false, 4, 4, 1, 232, 233, 234, 235, 236, 237, 238, 239),
     SAMPLE(dds_volume, 3D, 2, RGBA4, false, 1, 1, 2, 0x22, 0x32),
     SAMPLE(dds_array, 1D_ARRAY, 2, RGBA8, true, 2, 3, 1, 68, 69, 70, 71),

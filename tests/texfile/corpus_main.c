@@ -1,0 +1,110 @@
+/* `make test-corpus CORPUS=DIR`. Every texture file under the folder must either be refused by the
+ * name of its format, or give, in lockstep, the texels that Mesa and any expected image give. */
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tb/texfile/texfile.h"
+#include "tb/util/names.h"
+#include "tb/util/text.h"
+#include "tests/mesa/context.h"
+#include "tests/mesa/sample.h"
+#include "tests/texfile/expected.h"
+
+static const char *const engines[] = {[ENGINE_FUNCTIONAL] = "functional",
+                                      [ENGINE_CYCLE] = "cycle",
+                                      [ENGINE_RTL] = "rtl",
+                                      [ENGINE_COSIM] = "cosim"};
+
+/* The only refusals that pass, by a part of their message. */
+static const struct {
+    const char *mark, *label;
+} left_out[] = {
+    {"format ASTC ", "ASTC"},
+    {"format Basis Universal", "Basis Universal"},
+    {"INT is not supported", "integer, in DDS or KTX2"},
+    {"UI is not supported", "integer, in KTX"},
+    {"R32G32", "several 32-bit channels"},
+    {"G32R32", "several 32-bit channels, in a legacy DDS header"},
+    {"gives no format", "no format in the header"},
+};
+
+typedef struct tally {
+    size_t as_expected, as_mesa, failed, texels, refused[COUNT_OF(left_out)];
+} tally;
+
+static bool is_expected_image(const char *path) {
+    bool found = false;
+    for (unsigned i = 0; i < 2 && path_has_extension(path, ".png"); i++) {
+        char *texture = text_format("%.*s%s", (int)strlen(path) - 4, path, i ? ".dds" : ".ktx2");
+        found |= texture && access(texture, F_OK) == 0;
+        free(texture);
+    }
+    return found;
+}
+
+static bool count_refusal(const error *err, tally *counts) {
+    for (size_t i = 0; i < COUNT_OF(left_out); i++) {
+        if (strstr(err->text, left_out[i].mark)) {
+            counts->refused[i]++;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_file(const char *path, bench_engine engine, tally *counts, error *err) {
+    texsim_texture *texture = texfile_load(path, (texfile_options){0}, err);
+    if (!texture)
+        return count_refusal(err, counts);
+    survey seen;
+    size_t compared = 0;
+    bool same = survey_run(&seen, texture, engine, err) &&
+                expected_check(path, &seen, &compared, err) && expected_check_mesa(&seen, err);
+    counts->as_expected += same && compared;
+    counts->as_mesa += same && !compared;
+    counts->texels += seen.texel_count;
+    survey_close(&seen);
+    texsim_texture_release(texture);
+    return same;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void print_tally(const tally *counts, const char *engine) {
+    printf("%5zu files equal their expected images, and Mesa\n", counts->as_expected);
+    printf("%5zu have no expected image, and equal Mesa\n", counts->as_mesa);
+    for (size_t i = 0; i < COUNT_OF(left_out); i++)
+        printf("%5zu refused: %s\n", counts->refused[i], left_out[i].label);
+    printf("%5zu failed\n%zu texels went through the %s engine\n", counts->failed, counts->texels,
+           engine);
+}
+
+int main(int argc, char **argv) {
+    error err = {"usage: make test-corpus CORPUS=DIR [ENGINE=functional|cycle|rtl|cosim]"};
+    int engine = argc == 3 && *argv[1] ? names_find(NAMES(engines), "engine", argv[2], &err) : -1;
+    mesa_prefer_accuracy();
+    mesa_context *mesa = engine >= 0 ? mesa_context_open(&err) : NULL;
+    FTS *walk = mesa ? fts_open((char *[]){argv[1], NULL}, FTS_LOGICAL, by_name) : NULL;
+    if (!walk)
+        return fprintf(stderr, "%s\n", err.text), 2;
+
+    tally counts = {0};
+    for (const FTSENT *entry; (entry = fts_read(walk));) {
+        const char *path = entry->fts_path;
+        bool wanted = entry->fts_info == FTS_F && texfile_is_texture_path(path);
+        if (entry->fts_errno)
+            error_set(&err, "%s", strerror(entry->fts_errno));
+        else if (!wanted || is_expected_image(path) || check_file(path, engine, &counts, &err))
+            continue;
+        printf("FAILED %s: %s\n", path, err.text);
+        counts.failed++;
+    }
+    fts_close(walk);
+    mesa_context_close(mesa);
+    print_tally(&counts, engines[engine]);
+    return counts.failed || !counts.texels ? EXIT_FAILURE : EXIT_SUCCESS;
+}
