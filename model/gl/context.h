@@ -2,6 +2,8 @@
 #ifndef MODEL_GL_CONTEXT_H
 #define MODEL_GL_CONTEXT_H
 
+#include <math.h>
+
 #include "model/gl/names.h"
 #include "model/state/object.h"
 #include "texsim/gl.h"
@@ -87,7 +89,7 @@ bool tex_gl_prepare_sampling(texsim_gl *gl, uint32_t target, tex_gl_sampling *sa
 
 /* NaN is 0. */
 static inline uint8_t tex_gl_color_byte(float value) {
-    return value >= 1 ? 255 : value > 0 ? (uint8_t)(int)(value * 255 + 0.5F) : 0;
+    return value >= 1 ? 255 : value > 0 ? (uint8_t)lrintf(value * 255) : 0;
 }
 
 static inline size_t tex_gl_aligned(size_t bytes, int alignment) {

@@ -20,7 +20,7 @@ typedef struct reducer {
     texsim_pixel_layout layout;
     unsigned channels; /* values a texel in the rows below */
     bool bytewise;
-    bool srgb[4];
+    bool srgb[4]; /* of any four bytes from a texel's start; texels have 1, 2 or 4 */
     byte_tables tables;
     double *sum, *row; /* each as wide as the base level */
 } reducer;
@@ -65,7 +65,8 @@ static bool open_reducer(reducer *self, const texsim_image *base) {
     self->bytewise = info->has_srgb;
     self->channels = self->bytewise ? self->layout.bytes : 4;
     for (unsigned byte = 0; byte < 4; byte++)
-        self->srgb[byte] = base->srgb && !(info->bits[3] && info->shift[3] == 8 * byte);
+        self->srgb[byte] =
+            base->srgb && !(info->bits[3] && info->shift[3] == byte % self->channels * 8);
     if (self->bytewise)
         fill_tables(&self->tables);
     self->sum = calloc((size_t)base->width * 8, sizeof(double));
@@ -82,11 +83,16 @@ static void add_row(reducer *self, const uint8_t *texels, size_t width, double w
             sum[i] += weight * self->row[i];
         return;
     }
-    for (unsigned channel = 0; channel < self->channels; channel++) {
-        const double *linear = self->tables.linear[self->srgb[channel]];
-        for (size_t i = channel, step = self->channels; i < count; i += step)
-            sum[i] += weight * linear[texels[i]];
-    }
+    const double *linear[4];
+    for (unsigned byte = 0; byte < 4; byte++)
+        linear[byte] = self->tables.linear[self->srgb[byte]];
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+#pragma GCC unroll 4
+        for (size_t byte = 0; byte < 4; byte++)
+            sum[i + byte] += weight * linear[byte][texels[i + byte]];
+    for (; i < count; i++)
+        sum[i] += weight * linear[i % 4][texels[i]];
 }
 
 static void write_row(const reducer *self, size_t width, uint8_t *restrict texels) {
@@ -94,10 +100,9 @@ static void write_row(const reducer *self, size_t width, uint8_t *restrict texel
         texsim_pixels_pack(&self->layout, self->row, width, texels);
         return;
     }
-    for (unsigned channel = 0; channel < self->channels; channel++)
-        for (size_t i = channel; i < width * self->channels; i += self->channels)
-            texels[i] = self->srgb[channel] ? srgb_code(&self->tables, self->row[i])
-                                            : linear_code(self->row[i]);
+    for (size_t i = 0, count = width * self->channels; i < count; i++)
+        texels[i] =
+            self->srgb[i % 4] ? srgb_code(&self->tables, self->row[i]) : linear_code(self->row[i]);
 }
 
 static inline span span_under(uint32_t index, uint32_t from_size, uint32_t to_size,
@@ -122,6 +127,7 @@ static void reduce_across(reducer *self, uint32_t from_width, uint32_t to_width,
         /* Four at a time vectorizes. Any past the texel's own are overwritten by the next. */
         double mean[4] = {0};
         for (uint32_t i = 0; i < across.count; i++)
+#pragma GCC unroll 4
             for (size_t channel = 0; channel < 4; channel++)
                 mean[channel] += across.weights[i] * from[i * channels + channel];
         memcpy(self->row + x * channels, mean, sizeof mean);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define TEX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -13,7 +14,7 @@
 
 static inline const void *tex_find_row(const void *rows, size_t count, size_t size, uint32_t name) {
     for (const char *row = rows; count > 0; count--, row += size)
-        if (*(const uint32_t *)(const void *)row == name)
+        if (memcmp(row, &name, sizeof name) == 0)
             return row;
     return NULL;
 }

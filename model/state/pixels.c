@@ -20,6 +20,14 @@ static uint64_t ones(unsigned bits) {
     return ((uint64_t)1 << bits) - 1;
 }
 
+/* ldexp, without its checks, for exponents of a few dozen. */
+static double scaled(double value, int exponent) {
+    uint64_t bits = (uint64_t)(exponent + 1023) << 52;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return value * power;
+}
+
 static uint32_t get_field(const pixel *from, unsigned shift, unsigned bits) {
     uint64_t word;
     memcpy(&word, from->bytes + shift / 8, sizeof word);
@@ -54,8 +62,8 @@ static double small_float_value(uint32_t code, unsigned bits) {
     int width = mantissa_bits(bits), exponent = (int)(code >> width & 31);
     uint32_t mantissa = code & ones(width);
     double magnitude = exponent == 31 ? (mantissa ? NAN : INFINITY)
-                                      : ldexp(mantissa | (exponent > 0) << width,
-                                              exponent + !exponent - SMALL_FLOAT_BIAS - width);
+                                      : scaled(mantissa | (exponent > 0) << width,
+                                               exponent + !exponent - SMALL_FLOAT_BIAS - width);
     return code >> 15 ? -magnitude : magnitude;
 }
 
@@ -69,9 +77,9 @@ static uint32_t small_float_code(double value, unsigned bits) {
     if (isinf(value))
         return sign | infinity;
     /* The implicit bit adds one to the exponent field, as does a mantissa that rounds up to 2. */
-    int exponent = ilogb(fmax(fabs(value), 0x1p-14));
-    double code =
-        ldexp(exponent + SMALL_FLOAT_BIAS - 1, width) + rint(ldexp(fabs(value), width - exponent));
+    int exponent = ilogb(fmin(fmax(fabs(value), 0x1p-14), 0x1p16));
+    double code = scaled(exponent + SMALL_FLOAT_BIAS - 1, width) +
+                  rint(scaled(fabs(value), width - exponent));
     return sign | (uint32_t)fmin(code, infinity - 1);
 }
 
@@ -112,11 +120,11 @@ static uint32_t shared_exponent_code(const double rgb[3]) {
         largest = fmax(largest, clamped[channel]);
     }
     int step = ilogb(largest) + 1 - SHARED_MANTISSA_BITS;
-    step += round(ldexp(largest, -step)) == 1 << SHARED_MANTISSA_BITS;
+    step += round(scaled(largest, -step)) == 1 << SHARED_MANTISSA_BITS;
     uint32_t code = (uint32_t)(step + SMALL_FLOAT_BIAS + SHARED_MANTISSA_BITS)
                     << SHARED_EXPONENT_SHIFT;
     for (unsigned channel = 0; channel < 3; channel++)
-        code |= (uint32_t)round(ldexp(clamped[channel], -step)) << SHARED_MANTISSA_BITS * channel;
+        code |= (uint32_t)round(scaled(clamped[channel], -step)) << SHARED_MANTISSA_BITS * channel;
     return code;
 }
 
@@ -131,8 +139,8 @@ void texsim_pixels_unpack(const texsim_pixel_layout *layout, const void *pixels,
             if (!bits)
                 rgba[channel] = channel == 3;
             else if (has_shared_exponent(layout))
-                rgba[channel] = ldexp(code, (int)get_field(&one, SHARED_EXPONENT_SHIFT, 5) -
-                                                SMALL_FLOAT_BIAS - SHARED_MANTISSA_BITS);
+                rgba[channel] = scaled(code, (int)get_field(&one, SHARED_EXPONENT_SHIFT, 5) -
+                                                 SMALL_FLOAT_BIAS - SHARED_MANTISSA_BITS);
             else
                 rgba[channel] = channel_value(code, layout->number, bits);
         }

@@ -14,7 +14,6 @@ typedef struct placement {
     tex_memory *memory;
     const texsim_image *image;
     unsigned level;         /* the descriptor's */
-    uint32_t first_slice;   /* a cube map's face */
     uint32_t margin;        /* border texels that are left out, as a cube's are */
     uint32_t width, height; /* of a slice, as stored */
     bool rows_are_slices;   /* a 1D array */
@@ -72,7 +71,6 @@ static void visit_box(texsim_texture *texture, unsigned face, unsigned level, te
         .memory = &texture->memory,
         .image = image,
         .level = level - texture->chain.first,
-        .first_slice = face,
         .margin = texture->info->cube && image->border,
         .rows_are_slices = texture->info->axes == 1,
     };
@@ -84,12 +82,19 @@ static void visit_box(texsim_texture *texture, unsigned face, unsigned level, te
         box.low[axis] = (box.low[axis] - smaller(box.low[axis], place.margin)) & ~3U;
         box.high[axis] = smaller(box.high[axis] - place.margin, axis ? place.height : place.width);
     }
-    for (uint32_t slice = box.low[2]; slice < box.high[2]; slice++)
-        for (uint32_t y = box.low[1]; y < box.high[1]; y += 4)
+    /* In either layout a column lies equally far from the start of every row. */
+    const texsim_texture_descriptor *descriptor = &texture->memory.descriptor;
+    uint32_t columns[TEXSIM_MAX_SIZE / 4 + 1];
+    uint64_t origin = texsim_layout_tile(descriptor, place.level, 0, 0, 0);
+    for (uint32_t x = box.low[0]; x < box.high[0]; x += 4)
+        columns[x / 4] = texsim_layout_tile(descriptor, place.level, 0, x / 4, 0) - origin;
+    for (uint32_t slice = box.low[2]; slice < box.high[2]; slice++) {
+        for (uint32_t y = box.low[1]; y < box.high[1]; y += 4) {
+            uint64_t row = texsim_layout_tile(descriptor, place.level, face + slice, 0, y / 4);
             for (uint32_t x = box.low[0]; x < box.high[0]; x += 4)
-                action(&place, slice, x, y,
-                       texsim_layout_tile(&place.memory->descriptor, place.level,
-                                          place.first_slice + slice, x / 4, y / 4));
+                action(&place, slice, x, y, row + columns[x / 4]);
+        }
+    }
 }
 
 static void visit_chain(texsim_texture *texture, tile_action *action) {

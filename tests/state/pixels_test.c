@@ -5,26 +5,26 @@
 #include "texsim/pixels.h"
 
 static const struct {
-    texsim_format format;
     double red;
+    texsim_format format;
     uint32_t code;
 } roundings[] = {
-    {TEXSIM_R16F, 1 + 0x1p-11, 0x3C00}, /* ties go to even */
-    {TEXSIM_R16F, 1 + 0x3p-11, 0x3C02},
-    {TEXSIM_R16F, 2 - 0x1p-12, 0x4000},
-    {TEXSIM_R16F, -0x1p-24, 0x8001},
-    {TEXSIM_R16F, 1e9, 0x7BFF},
-    {TEXSIM_R16F, -INFINITY, 0xFC00},
-    {TEXSIM_R16F, NAN, 0x7E00},
-    {TEXSIM_R11G11B10F, -1, 0},
-    {TEXSIM_R11G11B10F, 65024, 0x7BF},
-    {TEXSIM_RGB9E5, 1e9, 0xF80001FF},
-    {TEXSIM_RGB9E5, 511.75, 0xC8000100},
-    {TEXSIM_RGB9E5, NAN, 0},
-    {TEXSIM_R8, NAN, 0},
-    {TEXSIM_R8, 7, 255},
-    {TEXSIM_R8_SNORM, -7, 0x81},
-    {TEXSIM_DEPTH24, 1, 0xFFFFFF},
+    {1 + 0x1p-11, TEXSIM_R16F, 0x3C00}, /* ties go to even */
+    {1 + 0x3p-11, TEXSIM_R16F, 0x3C02},
+    {2 - 0x1p-12, TEXSIM_R16F, 0x4000},
+    {-0x1p-24, TEXSIM_R16F, 0x8001},
+    {1e9, TEXSIM_R16F, 0x7BFF},
+    {-INFINITY, TEXSIM_R16F, 0xFC00},
+    {NAN, TEXSIM_R16F, 0x7E00},
+    {-1, TEXSIM_R11G11B10F, 0},
+    {65024, TEXSIM_R11G11B10F, 0x7BF},
+    {1e9, TEXSIM_RGB9E5, 0xF80001FF},
+    {511.75, TEXSIM_RGB9E5, 0xC8000100},
+    {NAN, TEXSIM_RGB9E5, 0},
+    {NAN, TEXSIM_R8, 0},
+    {7, TEXSIM_R8, 255},
+    {-7, TEXSIM_R8_SNORM, 0x81},
+    {1, TEXSIM_DEPTH24, 0xFFFFFF},
 };
 
 START_TEST(packing_rounds_and_saturates) {
