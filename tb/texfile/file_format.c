@@ -13,7 +13,7 @@ enum { NAME_BYTES = 64, BY_NAME = TEXSIM_FORMAT_COUNT, LEFT_OUT };
 /* Formats with consecutive codes, whose names differ in a suffix. */
 typedef struct family {
     uint32_t first_code;
-    unsigned stored;      /* BY_NAME, LEFT_OUT, or a texsim_format; its signed form is the next */
+    unsigned stored; /* BY_NAME, LEFT_OUT, or a texsim_format; its signed form is the next */
     const char *stem;
     const char *suffixes; /* separated by spaces */
 } family;
@@ -61,7 +61,8 @@ static const family dxgi[] = {
     {92, BY_NAME, "B8G8R8X8", "_TYPELESS _UNORM_SRGB"},
     {94, TEXSIM_BC6H_UFLOAT, "BC6H", "_TYPELESS _UF16 _SF16"},
     {97, TEXSIM_BC7, "BC7", DXGI_COLOR},
-    {100, LEFT_OUT, "", "AYUV Y410 Y416 NV12 P010 P016 420_OPAQUE YUY2 Y210 Y216 NV11 AI44 IA44 P8 A8P8"},
+    {100, LEFT_OUT, "",
+     "AYUV Y410 Y416 NV12 P010 P016 420_OPAQUE YUY2 Y210 Y216 NV11 AI44 IA44 P8 A8P8"},
     {115, BY_NAME, "B4G4R4A4", "_UNORM"},
     {191, BY_NAME, "A4B4G4R4", "_UNORM"},
 };
