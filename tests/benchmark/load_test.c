@@ -53,8 +53,10 @@ START_TEST(llvmpipe_is_timed_on_the_same_samples) {
         harness_sample(unit, rotated.textures[0], rotated.samplers, quads, QUADS);
     double worst = 0;
     for (int i = 0; i < QUADS; i++)
-        for (int j = 0; j < 16; j++)
-            worst = fmax(worst, fabs(ours[i].rgba[j / 4][j % 4] * 255.0 - theirs[i][j / 4][j % 4]));
+        for (int lane = 0; lane < 4; lane++)
+            for (int channel = 0; channel < 4; channel++)
+                worst = fmax(worst,
+                             fabs(ours[i].rgba[lane][channel] * 255.0 - theirs[i][lane][channel]));
     /* Each of the two weights may differ by 1/256, and each of llvmpipe's two lerps truncates. */
     ck_assert_double_le(worst, 4);
 

@@ -32,7 +32,7 @@ void oracle_cube_unproject(int face, const double projected[3], double direction
 /* In half texels from the cube's centre, the texel's centre hangs one unit over the edge.
  * Folding it down takes one unit from that axis and one from the face's own. */
 void oracle_cube_fold(int size, int texel[3]) {
-    double projected[3] = {0, 0, size - 1}, direction[3];
+    double projected[3] = {0, 0, size - 1}, direction[3] = {0};
     for (int i = 0; i < 2; i++)
         projected[i] = fmin(fmax(2 * texel[i] + 1 - size, -size), size);
     oracle_cube_unproject(texel[2], projected, direction);

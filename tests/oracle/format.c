@@ -136,6 +136,6 @@ double oracle_reference(texsim_format format, double ref) {
 
 double oracle_input(float value) {
     if (isinf(value))
-        return copysign(FLT_MAX, value);
+        return copysignf(FLT_MAX, value);
     return isnormal(value) ? value : 0;
 }

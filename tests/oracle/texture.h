@@ -8,11 +8,11 @@
 typedef struct oracle_texture {
     uint32_t target; /* TEXSIM_GL_TEXTURE_2D or the like */
     texsim_format format;
-    bool srgb, border;
     /* Level 0 without border texels. The axis after the filtered ones counts layers or faces. */
     int size[3];
     int levels;
     int base_level, max_level;
+    bool srgb, border;
     char swizzle[5];                        /* such as "bgr1" */
     double (*texels[TEXSIM_MAX_LEVELS])[4]; /* rows, then slices; border texels included */
 } oracle_texture;

@@ -176,7 +176,8 @@ START_TEST(n_points_cost_n_probes_at_any_turn_and_also_at_lod_0) {
         texsim_sampler sampler = anisotropic(TEXSIM_GL_LINEAR_MIPMAP_NEAREST, limit);
         texsim_quad quads[60];
         for (int i = 0; i < COUNT_OF(quads); i++) {
-            double minor = exp2(i % 3 - 1), major = (1 + i / 3) * fmax(minor, 1);
+            int ratio = 1 + i / 3;
+            double minor = exp2(i % 3 - 1), major = ratio * fmax(minor, 1);
             double turn = random_unit(&random) * 2 * M_PI;
             quads[i] = quad_stepping(major * cos(turn), major * sin(turn), -minor * sin(turn),
                                      minor * cos(turn));
@@ -189,6 +190,26 @@ START_TEST(n_points_cost_n_probes_at_any_turn_and_also_at_lod_0) {
             ck_assert_int_ge(responses[i].probes, points);
             ck_assert_int_le(responses[i].probes, points + (points >= 12 && points < limit));
         }
+    }
+    specimen_destroy(&subject);
+    harness_close(unit);
+}
+END_TEST
+
+START_TEST(anisotropic_points_keep_their_places_on_a_large_texture) {
+    harness *unit = harness_open(_i);
+    uint64_t random = 21;
+    specimen subject =
+        specimen_noise(oracle_shape(TEXSIM_GL_TEXTURE_2D, TEXSIM_RGBA8, 1000, 512, 1), &random);
+    for (int round = 0; round < TEXSIM_WRAP_COUNT * soak_rounds(); round++) {
+        texsim_sampler sampler =
+            sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, all_wraps[round % TEXSIM_WRAP_COUNT]);
+        sampler.max_anisotropy = 16;
+        texsim_quad quads[256];
+        int count = _i == ENGINE_RTL ? 16 : COUNT_OF(quads);
+        for (int i = 0; i < count; i++)
+            quads[i] = random_quad(&random, &subject.oracle, (texsim_quad){0});
+        expect_oracle(unit, &subject, &sampler, quads, count);
     }
     specimen_destroy(&subject);
     harness_close(unit);
@@ -249,6 +270,7 @@ Suite *test_suite(void) {
     harness_add_test(suite, the_lod_is_within_1_128_over_its_whole_range, ON_ALL_THREE);
     harness_add_test(suite, anisotropy_takes_the_true_axes_of_a_sheared_footprint, ON_ALL_THREE);
     harness_add_test(suite, n_points_cost_n_probes_at_any_turn_and_also_at_lod_0, ON_ALL_THREE);
+    harness_add_test(suite, anisotropic_points_keep_their_places_on_a_large_texture, ON_ALL_THREE);
     harness_add_test(suite, a_nan_lane_under_anisotropy_is_a_lane_at_zero, ON_ALL_THREE);
     harness_add_test(suite, a_quad_across_a_cube_edge_has_the_lod_of_its_neighbours, ON_ALL_THREE);
     return suite;

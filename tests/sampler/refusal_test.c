@@ -86,7 +86,8 @@ static void expect_needed_and_enough(bench_engine engine, const feature_use *use
         random_shape(&random, use->target ? use->target : TEXSIM_GL_TEXTURE_2D, use->format);
     shape.srgb = use->srgb;
     shape.border = use->border;
-    strcpy(shape.swizzle, use->swizzle ? "bgra" : "rgba");
+    if (use->swizzle)
+        strcpy(shape.swizzle, "bgra");
     specimen subject = specimen_noise(shape, &random);
     texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, TEXSIM_GL_CLAMP);
     sampler.max_anisotropy = use->anisotropic ? 16 : 1;
