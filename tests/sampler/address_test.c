@@ -222,10 +222,11 @@ static void expect_defined(const texsim_response *response) {
 }
 
 static void try_special_values(harness *unit, uint64_t *random, const specimen *subject,
-                               const operation *kind, int count) {
+                               const operation *kind) {
     const oracle_texture *texture = &subject->oracle;
     texsim_sampler sampler = random_sampler(random, kind);
     texsim_quad quads[64];
+    const int count = COUNT_OF(quads);
     for (int i = 0; i < count; i++) {
         quads[i] = random_quad(random, texture, random_instruction(random, texture, kind));
         make_special(random, &quads[i]);
@@ -248,8 +249,7 @@ START_TEST(nan_is_zero_infinity_is_the_largest_float_and_all_bits_have_a_result)
         specimen subject = specimen_noise(random_shape(&random, target, TEXSIM_RGBA8), &random);
         for (int kind = 0; kind < COUNT_OF(all_operations); kind++)
             if (operation_applies(&all_operations[kind], &subject.oracle))
-                try_special_values(unit, &random, &subject, &all_operations[kind],
-                                   _i == ENGINE_RTL ? 8 : 64);
+                try_special_values(unit, &random, &subject, &all_operations[kind]);
         specimen_destroy(&subject);
     }
     harness_close(unit);

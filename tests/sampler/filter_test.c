@@ -55,7 +55,7 @@ static void expect_point_samples(harness *unit, oracle_texture shape, const texs
 
 START_TEST(a_point_sample_is_the_texel_for_every_code_of_every_format) {
     harness *unit = harness_open(_i);
-    int side = _i == ENGINE_FUNCTIONAL ? 256 : 16;
+    int side = _i == ENGINE_RTL && soak_rounds() == 1 ? 64 : 256;
     texsim_quad *quads = quads_on_all_texels(side);
     for (int format = 0; !texsim_format_is_compressed(format); format++) {
         for (int srgb = 0; srgb <= texsim_formats[format].has_srgb; srgb++) {
@@ -119,7 +119,7 @@ START_TEST(a_constant_texture_gives_its_point_sample_in_every_mode) {
             oracle_texture shape =
                 random_shape(&random, all_targets[i % COUNT_OF(all_targets)], format);
             shape.srgb = texsim_formats[format].has_srgb && random_below(&random, 2);
-            expect_constant(unit, &random, shape, _i == ENGINE_RTL ? 5 : 200);
+            expect_constant(unit, &random, shape, _i == ENGINE_RTL ? 25 : 200);
         }
     }
     harness_close(unit);
@@ -141,7 +141,7 @@ START_TEST(isotropic_2d_is_within_1_25_steps_at_the_lod_reported) {
     texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, TEXSIM_GL_REPEAT);
     uint64_t random = 9;
     texsim_quad quads[1024];
-    for (int round = 0; round < (_i == ENGINE_RTL ? 1 : 16); round++) {
+    for (int round = 0; round < 16; round++) {
         for (int i = 0; i < COUNT_OF(quads); i++)
             quads[i] = random_quad(&random, &subject.oracle, (texsim_quad){0});
         const texsim_response *responses =
@@ -196,7 +196,7 @@ static void expect_equal_depths(harness *unit, uint64_t *random, texsim_format f
 START_TEST(a_depth_compares_equal_to_its_own_value) {
     harness *unit = harness_open(_i);
     uint64_t random = 10;
-    for (int round = 0; round < (_i == ENGINE_RTL ? 1 : 8) * soak_rounds(); round++)
+    for (int round = 0; round < 8 * soak_rounds(); round++)
         for (int format = TEXSIM_DEPTH16; format <= TEXSIM_DEPTH32F; format++)
             expect_equal_depths(unit, &random, format);
     harness_close(unit);

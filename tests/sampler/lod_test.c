@@ -132,7 +132,7 @@ START_TEST(the_lod_is_within_1_128_over_its_whole_range) {
     specimen subject =
         specimen_numbered(oracle_shape(TEXSIM_GL_TEXTURE_2D, TEXSIM_RGBA8, 1023, 6, 1));
     texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
-    for (int round = 0; round < (_i == ENGINE_RTL ? 1 : 32) * soak_rounds(); round++) {
+    for (int round = 0; round < 32 * soak_rounds(); round++) {
         texsim_quad quads[1024];
         for (int i = 0; i < COUNT_OF(quads); i++) {
             double scale = exp2(random_unit(&random) * 88 - 52), at[6];
@@ -206,10 +206,9 @@ START_TEST(anisotropic_points_keep_their_places_on_a_large_texture) {
             sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, all_wraps[round % TEXSIM_WRAP_COUNT]);
         sampler.max_anisotropy = 16;
         texsim_quad quads[256];
-        int count = _i == ENGINE_RTL ? 16 : COUNT_OF(quads);
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < COUNT_OF(quads); i++)
             quads[i] = random_quad(&random, &subject.oracle, (texsim_quad){0});
-        expect_oracle(unit, &subject, &sampler, quads, count);
+        expect_oracle(unit, &subject, &sampler, quads, COUNT_OF(quads));
     }
     specimen_destroy(&subject);
     harness_close(unit);

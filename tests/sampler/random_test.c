@@ -5,7 +5,7 @@
 #include "tests/sampler/generate.h"
 #include "tests/support/suite.h"
 
-enum { CASE_QUADS = 24, MAX_CASES = TEXSIM_WRAP_COUNT * COUNT_OF(all_operations) };
+enum { CASE_QUADS = 16, MAX_CASES = TEXSIM_WRAP_COUNT * COUNT_OF(all_operations) };
 
 typedef struct random_case {
     texsim_sampler sampler;
@@ -57,22 +57,21 @@ static texsim_sampler *add_case(trial *self, const operation *kind) {
     return &added->sampler;
 }
 
-static const texsim_response *run_cases(const trial *self, harness *unit, int quads_each) {
+static const texsim_response *run_cases(const trial *self, harness *unit) {
     harness_texture(unit, 0, self->subject.texture);
     for (int i = 0; i < self->case_count; i++) {
         harness_sampler(unit, 0, &self->cases[i].sampler);
-        harness_push(unit, 0, self->cases[i].quads, quads_each);
+        harness_push(unit, 0, self->cases[i].quads, CASE_QUADS);
     }
     return harness_finish(unit);
 }
 
-static void expect_equal_run(const trial *self, harness *unit, int quads_each,
-                             const texsim_response *expected) {
-    const texsim_response *actual = run_cases(self, unit, quads_each);
+static void expect_equal_run(const trial *self, harness *unit, const texsim_response *expected) {
+    const texsim_response *actual = run_cases(self, unit);
     for (int i = 0; i < self->case_count; i++)
-        for (int quad = 0; quad < quads_each; quad++)
+        for (int quad = 0; quad < CASE_QUADS; quad++)
             expect_same(&self->subject.oracle, &self->cases[i].sampler, &self->cases[i].quads[quad],
-                        actual++, &expected[i * CASE_QUADS + quad]);
+                        actual++, expected++);
 }
 
 /* Drawn from a copy of the generator, so that every engine gets the same requests. */
@@ -94,7 +93,7 @@ static bench_config random_config(uint64_t random) {
 }
 
 static void end_texture(trial *self) {
-    const texsim_response *expected = run_cases(self, self->functional, CASE_QUADS);
+    const texsim_response *expected = run_cases(self, self->functional);
     if (self->engine == ENGINE_FUNCTIONAL) {
         for (int i = 0; i < self->case_count; i++)
             expect_judged(&self->subject.oracle, &self->cases[i].sampler, self->cases[i].quads,
@@ -102,10 +101,10 @@ static void end_texture(trial *self) {
     } else if (self->engine == ENGINE_CYCLE) {
         bench_config config = random_config(self->random);
         harness *cycle = harness_open_with(ENGINE_CYCLE, &config);
-        expect_equal_run(self, cycle, CASE_QUADS, expected);
+        expect_equal_run(self, cycle, expected);
         harness_close(cycle);
     } else {
-        expect_equal_run(self, self->cosim, 1, expected);
+        expect_equal_run(self, self->cosim, expected);
     }
     specimen_destroy(&self->subject);
 }
