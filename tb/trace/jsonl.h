@@ -7,7 +7,7 @@
 
 bool jsonl_read(const char *path, FILE *stream, trace_checker *checker, error *err);
 
-/* Textures go into KTX2 files beside the output. */
-trace_writer *jsonl_writer_create(output *out, error *err);
+/* Textures go into KTX2 files beside the output. NULL without memory. */
+trace_writer *jsonl_writer_create(output *out);
 
 #endif

@@ -24,6 +24,8 @@ enum {
 enum { QTR_IMAGE_SRGB = 1, QTR_IMAGE_BORDER = 2, QTR_MAX_STRING = 65535 };
 
 bool qtr_read(const char *path, FILE *stream, trace_checker *checker, error *err);
-trace_writer *qtr_writer_create(output *out, error *err);
+
+/* NULL without memory. */
+trace_writer *qtr_writer_create(output *out);
 
 #endif

@@ -135,12 +135,10 @@ static void destroy(trace_writer *base) {
     free(base);
 }
 
-trace_writer *qtr_writer_create(output *out, error *err) {
+trace_writer *qtr_writer_create(output *out) {
     writer *self = calloc(1, sizeof *self);
-    if (!self) {
-        error_set(err, "out of memory");
+    if (!self)
         return NULL;
-    }
     self->base = (trace_writer){{write_frame, write_texture, write_sampler, write_draw,
                                  write_update, write_quads, trace_writer_progress},
                                 .out = out,

@@ -34,12 +34,15 @@ trace_writer *trace_writer_open(const char *path, error *err) {
     output *out = output_open(path, err);
     if (!out)
         return NULL;
-    if (is_jsonl_path(path))
-        return jsonl_writer_create(out, err);
-    if (!out->temporary || path_has_extension(path, ".qtr"))
-        return qtr_writer_create(out, err);
-    error_set(err, "%s: the name of a trace must end in .qtr or .jsonl", path);
-    return NULL;
+    bool is_jsonl = is_jsonl_path(path);
+    if (!is_jsonl && out->temporary && !path_has_extension(path, ".qtr")) {
+        error_set(err, "%s: the name of a trace must end in .qtr or .jsonl", path);
+        return NULL;
+    }
+    trace_writer *writer = (is_jsonl ? jsonl_writer_create : qtr_writer_create)(out);
+    if (!writer)
+        error_set(err, "out of memory");
+    return writer;
 }
 
 void trace_writer_progress(trace_sink *sink, double fraction) {
