@@ -116,7 +116,7 @@ test: test-packages
 demo: packages
 	@$(MAKE) all
 	@mkdir -p $(BUILD)/demo
-	$(BUILD)/texsim cosim builtin:interior --size 640x360 --aniso 16 \
+	$(BUILD)/texsim cosim builtin:interior --aniso 16 \
 	    --image $(BUILD)/demo/interior.png --stats $(BUILD)/demo/interior.json
 	@echo "The frame is $(BUILD)/demo/interior.png, and the statistics are $(BUILD)/demo/interior.json"
 
