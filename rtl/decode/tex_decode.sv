@@ -6,6 +6,7 @@
 // that its format needs are clocked. The fourth picks each texel from those.
 module tex_decode
   import tex_pkg::*;
+  import tex_format_pkg::tile_bytes_log2;
   import tex_decode_pkg::*;
   import tex_bptc_pkg::*;
 #(
@@ -34,12 +35,8 @@ module tex_decode
     result.is_signed =
         f inside {FmtBc4Snorm, FmtBc5Snorm, FmtBc6hSfloat, FmtEacR11Snorm, FmtEacRg11Snorm};
     result.spread = SpreadWords;
-    if (Features.packed_formats && f inside {FmtR8, FmtA8, FmtL8, FmtR8Snorm}) begin
-      result.spread = SpreadBytes;
-    end
-    if (Features.floats && f == FmtR16f || Features.packed_formats && f inside {
-          FmtRg8, FmtLa8, FmtRg8Snorm, [FmtRgb565 : FmtRgb5a1], FmtR16, FmtR16Snorm, FmtDepth16
-        }) begin
+    if (tile_bytes_log2(f) == 4 && Features.packed_formats) result.spread = SpreadBytes;
+    if (tile_bytes_log2(f) == 5 && (Features.packed_formats || Features.floats)) begin
       result.spread = SpreadHalves;
     end
     if (result.stored_alpha) result.spread = SpreadAlphaNibbles;

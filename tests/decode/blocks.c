@@ -4,6 +4,8 @@
 #include "tests/oracle/format.h"
 
 #include <check.h>
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -193,6 +195,20 @@ void decode_to_colors(texsim_format format, const uint8_t *tile, double colors[1
         texsim_decode_line(format, tile, half, lines[half]);
     for (int k = 0; k < 16; k++)
         oracle_unpack(format, false, (uint64_t)lines[1][k] << 32 | lines[0][k], colors[k]);
+}
+
+void expect_fetched(const sheet *self, int tile, const texsim_response *rows,
+                    const double tolerances[4]) {
+    double colors[16][4];
+    decode_to_colors(self->format, sheet_tile(self, tile), colors);
+    for (int k = 0; k < 16; k++) {
+        for (int channel = 0; channel < 4; channel++) {
+            double model = colors[k][channel], fetched = rows[k / 4].rgba[k % 4][channel];
+            double rounding = isinf(model) ? 0 : FLT_EPSILON * fabs(model);
+            if (fetched != model && !(fabs(fetched - model) <= tolerances[channel] + rounding))
+                fail_on_texel(self->format, sheet_tile(self, tile), k, channel, fetched, model);
+        }
+    }
 }
 
 void fail_on_texel(texsim_format format, const uint8_t *tile, int texel, int channel, double actual,

@@ -46,6 +46,11 @@ const uint8_t *sheet_tile(const sheet *self, int tile);
 /* What a shader sees of the model's sixteen decoded texels. */
 void decode_to_colors(texsim_format format, const uint8_t *tile, double colors[16][4]);
 
+/* The responses to a tile's four fetches are the model's texels, within a tolerance for each
+ * channel and the last bit of a binary32. */
+void expect_fetched(const sheet *self, int tile, const texsim_response *rows,
+                    const double tolerances[4]);
+
 /* Fails the Check test, with the tile's bytes in the message. */
 void fail_on_texel(texsim_format format, const uint8_t *tile, int texel, int channel, double actual,
                    double expected);

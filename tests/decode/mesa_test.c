@@ -7,13 +7,10 @@
 #include "tests/sampler/request.h"
 #include "tests/support/suite.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 
 /* Direct3D allows BC1 to BC5 one step of the result and 3% of the distance between the endpoints,
- * and Mesa's results have 8 bits. The other formats are exact, but for the conversion to binary32.
- */
+ * and Mesa's results have 8 bits. The other formats are exact. */
 static void add_tolerances(texsim_format format, const uint8_t *tile, double tolerances[4]) {
     if (format > TEXSIM_BC5_SNORM)
         return;
@@ -25,20 +22,6 @@ static void add_tolerances(texsim_format format, const uint8_t *tile, double tol
     for (int b = 0; is_signed && b < 2 && format_blocks[format][b] == BLOCK_BC4; b++) {
         if (tile[8 * b] == 0x80 || tile[8 * b + 1] == 0x80)
             tolerances[b] += 1.0 / 127;
-    }
-}
-
-static void expect_tile(texsim_format format, const uint8_t *tile, const texsim_response *rows) {
-    double colors[16][4], tolerances[4] = {0};
-    decode_to_colors(format, tile, colors);
-    add_tolerances(format, tile, tolerances);
-    for (int k = 0; k < 16; k++) {
-        for (int channel = 0; channel < 4; channel++) {
-            double ours = colors[k][channel], mesa = rows[k / 4].rgba[k % 4][channel];
-            double rounding = isinf(ours) ? 0 : FLT_EPSILON * fabs(ours);
-            if (ours != mesa && !(fabs(ours - mesa) <= tolerances[channel] + rounding))
-                fail_on_texel(format, tile, k, channel, ours, mesa);
-        }
     }
 }
 
@@ -54,8 +37,11 @@ START_TEST(every_mode_and_partition_agrees_with_mesa) {
         sheet *tiles = sheet_create(_i, round);
         ck_assert_msg(mesa_sample(tiles->texture, &sampler, tiles->quads, SHEET_QUADS, rows, &err),
                       "%s", err.text);
-        for (int tile = 0; tile < SHEET_TILES; tile++)
-            expect_tile(_i, sheet_tile(tiles, tile), &rows[4 * tile]);
+        for (int tile = 0; tile < SHEET_TILES; tile++) {
+            double tolerances[4] = {0};
+            add_tolerances(_i, sheet_tile(tiles, tile), tolerances);
+            expect_fetched(tiles, tile, &rows[4 * tile], tolerances);
+        }
         sheet_destroy(tiles);
     }
     free(rows);

@@ -1,0 +1,47 @@
+/* The RTL's block decoders against the model's, through the whole unit. */
+#include "tests/decode/blocks.h"
+#include "tests/sampler/generate.h"
+#include "tests/sampler/harness.h"
+#include "tests/sampler/request.h"
+#include "tests/support/suite.h"
+
+enum { FORMATS = TEXSIM_FORMAT_COUNT - FIRST_BLOCK_FORMAT };
+
+/* The formats take turns, so that the decoder's stages hold different ones. */
+static void fetch_all(harness *unit, sheet *const *sheets) {
+    for (int tile = 0; tile < SHEET_TILES; tile++) {
+        for (int id = 0; id < FORMATS; id++)
+            harness_push(unit, id, &sheets[id]->quads[4 * tile], 4);
+    }
+    /* Lockstep compares the RTL with the model. The rest shows that both read the right tiles. */
+    const texsim_response *rows = harness_finish(unit);
+    for (int tile = 0; tile < SHEET_TILES; tile++) {
+        for (int id = 0; id < FORMATS; id++, rows += 4)
+            expect_fetched(sheets[id], tile, rows, (const double[4]){0});
+    }
+}
+
+START_TEST(every_mode_and_partition_is_the_same_in_the_rtl) {
+    harness *unit = harness_open(_i);
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
+    for (int round = 0; round < soak_rounds(); round++) {
+        sheet *sheets[FORMATS];
+        for (int id = 0; id < FORMATS; id++) {
+            sheets[id] = sheet_create(FIRST_BLOCK_FORMAT + id, round);
+            harness_texture(unit, id, sheets[id]->texture);
+            harness_sampler(unit, id, &sampler);
+        }
+        fetch_all(unit, sheets);
+        for (int id = 0; id < FORMATS; id++)
+            sheet_destroy(sheets[id]);
+    }
+    ck_assert_uint_ge(bench_statistics(unit->bench).cycles_compared, FORMATS * SHEET_QUADS);
+    harness_close(unit);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("decode/cosim");
+    harness_add_test(suite, every_mode_and_partition_is_the_same_in_the_rtl, ON_COSIM);
+    return suite;
+}
