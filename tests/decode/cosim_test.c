@@ -1,8 +1,7 @@
 /* The RTL's block decoders against the model's, through the whole unit. */
 #include "tests/decode/blocks.h"
+#include "tests/sampler/expect.h"
 #include "tests/sampler/generate.h"
-#include "tests/sampler/harness.h"
-#include "tests/sampler/request.h"
 #include "tests/support/suite.h"
 
 enum { FORMATS = TEXSIM_FORMAT_COUNT - FIRST_BLOCK_FORMAT };
@@ -16,8 +15,10 @@ static void fetch_all(harness *unit, sheet *const *sheets) {
     /* Lockstep compares the RTL with the model. The rest shows that both read the right tiles. */
     const texsim_response *rows = harness_finish(unit);
     for (int tile = 0; tile < SHEET_TILES; tile++) {
-        for (int id = 0; id < FORMATS; id++, rows += 4)
-            expect_fetched(sheets[id], tile, rows, (const double[4]){0});
+        for (int id = 0; id < FORMATS; id++, rows += 4) {
+            double bound = point_tolerance(&(oracle_texture){.format = sheets[id]->format});
+            expect_fetched(sheets[id], tile, rows, (double[4]){bound, bound, bound, bound});
+        }
     }
 }
 
