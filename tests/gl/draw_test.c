@@ -70,6 +70,35 @@ START_TEST(each_base_format_modulates_the_colour) {
 }
 END_TEST
 
+START_TEST(each_compressed_format_is_the_one_that_mesa_means) {
+    uint64_t seed = 1;
+    uint8_t *blocks = noise_bytes(80, &seed);
+    unsigned drawn = 0;
+    ACCEPTED(enable, Enable, GL_TEXTURE_2D);
+    ACCEPTED(tex_parameter_i, TexParameteri, GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    ACCEPTED(tex_parameter_i, TexParameteri, GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    for (GLenum name = 1; name < 0x10000; name++) {
+        const texsim_gl_internal_format *internal = texsim_gl_find_internal_format(name);
+        /* Desktop OpenGL has no ETC1. */
+        if (!internal || !texsim_format_is_compressed(internal->stored) ||
+            internal->stored == TEXSIM_ETC1)
+            continue;
+        int size = (int)texsim_format_image_bytes(internal->stored, 4, 4, 1);
+        ACCEPTED(compressed_tex_image_2d, CompressedTexImage2D, GL_TEXTURE_2D, 0, name, 8, 8, 0,
+                 4 * size, blocks);
+        ACCEPTED(compressed_tex_sub_image_2d, CompressedTexSubImage2D, GL_TEXTURE_2D, 0, 4, 0, 4, 4,
+                 name, size, blocks + 64);
+        both_cover(0, 1);
+        /* Decoders of BC1 to BC5 may differ by two steps, and sRGB's slope reaches 2.3. */
+        ck_assert_msg(both_frame_difference() <= (internal->srgb ? 5 : 3), "0x%X: %d", name,
+                      both_frame_difference());
+        drawn++;
+    }
+    ck_assert_uint_eq(drawn, 26);
+    free(blocks);
+}
+END_TEST
+
 START_TEST(a_bound_sampler_replaces_the_textures_own) {
     GLuint sampler;
     put_noise(GL_TEXTURE_2D, GL_RGBA8, GL_RGBA);
@@ -192,6 +221,7 @@ Suite *test_suite(void) {
     TCase *tests = both_case("draw");
     tcase_add_test(tests, the_enabled_target_with_most_dimensions_is_drawn);
     tcase_add_test(tests, each_base_format_modulates_the_colour);
+    tcase_add_test(tests, each_compressed_format_is_the_one_that_mesa_means);
     tcase_add_test(tests, a_bound_sampler_replaces_the_textures_own);
     tcase_add_test(tests, each_primitive_covers_and_interpolates_as_in_mesa);
     tcase_add_loop_test(tests, completeness_follows_mesa_through_random_changes, 0, 2);
