@@ -31,7 +31,7 @@ static const struct {
 };
 
 typedef struct tally {
-    size_t as_expected, as_mesa, failed, texels, refused[COUNT_OF(left_out)];
+    size_t as_expected, as_mesa, failed, texels, cycles, refused[COUNT_OF(left_out)];
 } tally;
 
 static bool is_expected_image(const char *path) {
@@ -65,6 +65,7 @@ static bool check_file(const char *path, bench_engine engine, tally *counts, err
     counts->as_expected += same && compared;
     counts->as_mesa += same && !compared;
     counts->texels += seen.texel_count;
+    counts->cycles += seen.cycles_compared;
     survey_close(&seen);
     texsim_texture_release(texture);
     return same;
@@ -81,6 +82,8 @@ static void print_tally(const tally *counts, const char *engine) {
         printf("%5zu refused: %s\n", counts->refused[i], left_out[i].label);
     printf("%5zu failed\n%zu texels went through the %s engine\n", counts->failed, counts->texels,
            engine);
+    if (counts->cycles)
+        printf("%zu cycles were compared in lockstep\n", counts->cycles);
 }
 
 int main(int argc, char **argv) {

@@ -85,6 +85,7 @@ bool survey_run(survey *self, texsim_texture *texture, bench_engine engine, erro
     for (size_t i = 0; whole && i < self->quad_count; i++)
         whole = sink->quads(sink, &(trace_quad){.quad = self->quads[i]}, 1, err);
     whole = whole && bench_finish(running, err);
+    self->cycles_compared = bench_statistics(running).cycles_compared;
     bench_close(running);
     return whole && (self->answered == self->quad_count || fail(err, "quads went unanswered"));
 }

@@ -9,6 +9,7 @@ typedef struct survey {
     texsim_texture *texture;
     size_t first[TEXSIM_MAX_LEVELS + 1]; /* each level's first texel; then the total */
     size_t texel_count, quad_count, answered;
+    uint64_t cycles_compared;
     texsim_quad *quads;
     texsim_response *responses;
     texsim_sampler sampler;
