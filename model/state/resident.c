@@ -211,3 +211,13 @@ const uint32_t *texsim_texture_lines(texsim_texture *texture) {
     }
     return memory->lines;
 }
+
+texsim_error texsim_texture_share(texsim_texture *texture, texsim_layout layout) {
+    /* Under any other sampler, a texture that is complete is so under this one too. */
+    const texsim_sampler without_mipmaps = {.min_filter = TEXSIM_GL_NEAREST};
+    texsim_resident resident;
+    texsim_error refusal = texsim_texture_resident(texture, &without_mipmaps, layout, &resident);
+    if (refusal || resident.incomplete)
+        return refusal;
+    return texsim_texture_lines(texture) ? TEXSIM_GL_NO_ERROR : TEXSIM_GL_OUT_OF_MEMORY;
+}

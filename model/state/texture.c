@@ -34,6 +34,27 @@ void texsim_texture_release(texsim_texture *texture) {
     free(texture);
 }
 
+texsim_texture *texsim_texture_copy(const texsim_texture *texture) {
+    texsim_texture *copy = texsim_texture_create(texture->info->gl_target);
+    if (!copy)
+        return NULL;
+    copy->sampler = texture->sampler;
+    copy->base_level = texture->base_level;
+    copy->max_level = texture->max_level;
+    copy->priority = texture->priority;
+    memcpy(copy->swizzle, texture->swizzle, sizeof copy->swizzle);
+    for (unsigned face = 0; face < TEX_CUBE_FACES; face++) {
+        for (unsigned level = 0; level < TEXSIM_MAX_LEVELS; level++) {
+            const texsim_image *image = texsim_texture_level(texture, face, level);
+            if (image && texsim_texture_set_level(copy, face, level, image)) {
+                texsim_texture_release(copy);
+                return NULL;
+            }
+        }
+    }
+    return copy;
+}
+
 uint32_t texsim_texture_target(const texsim_texture *texture) {
     return texture->info->gl_target;
 }

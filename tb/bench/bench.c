@@ -99,13 +99,14 @@ static bool bind(bench *self, const trace_quad *quad, error *err) {
     return true;
 }
 
-static bool check(const bench *self, const texsim_quad *quad, error *err) {
+static bool check(bench *self, const texsim_quad *quad, error *err) {
     const texsim_request *request = &self->request;
     const char *impossible = texsim_request_check(&request->texture, quad);
     if (impossible)
         return fail(err, "%s", impossible);
     uint32_t lacking = texsim_request_features(&request->texture, &request->sampler, quad) &
                        ~self->options.config.unit.features;
+    self->stats.lacking_features = lacking;
     return !lacking || fail(err, "it needs features.%s, which this configuration leaves out",
                             texsim_feature_names[__builtin_ctz(lacking)]);
 }

@@ -53,6 +53,7 @@ typedef struct bench_stats {
     uint64_t cycles;
     uint64_t latency_sum, latency_min, latency_max; /* from request to response, over all quads */
     uint64_t cycles_compared, mismatches;
+    uint32_t lacking_features; /* those that a quad was refused for */
     double simulate_seconds;
 } bench_stats;
 

@@ -44,7 +44,8 @@ static const struct argp_option scene_table[] = {
     {"camera", OPTION_CAMERA, "NAME", 0,
      "A camera of the file, by name or number (default: the first); none frames the scene", 0},
     {"double-sided", OPTION_DOUBLE_SIDED, NULL, 0, "Draw back faces too", 0},
-    {"filter", OPTION_FILTER, "FILTER", 0, "nearest, bilinear or trilinear", 0},
+    {"filter", OPTION_FILTER, "FILTER", 0, "nearest, bilinear, trilinear or linear (no mipmaps)",
+     0},
     {"aniso", OPTION_ANISO, "N", 0, "Most anisotropy, 1 to 16", 0},
     {"order", OPTION_ORDER, "ORDER", 0, "Of quads: tiled, scanline or morton", 0},
     {"all-textures", OPTION_ALL_TEXTURES, NULL, 0, "Sample every texture of a material", 0},
@@ -120,7 +121,7 @@ static bool parse_number(const char *text, double min, double max, double *numbe
 }
 
 static bool parse_scene_option(scene_options *scene, int key, const char *text, error *err) {
-    static const char *const filters[] = {"nearest", "bilinear", "trilinear"};
+    static const char *const filters[] = {"nearest", "bilinear", "trilinear", "linear"};
     static const char *const orders[] = {[SCENE_ORDER_TILED] = "tiled",
                                          [SCENE_ORDER_SCANLINE] = "scanline",
                                          [SCENE_ORDER_MORTON] = "morton"};

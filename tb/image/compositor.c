@@ -133,6 +133,10 @@ bool compositor_paint(compositor *self, const bench_results *results, error *err
     return true;
 }
 
+const uint8_t *compositor_row(const compositor *self, uint32_t y) {
+    return (const uint8_t *)&self->pixels[(size_t)y * self->stride];
+}
+
 bool compositor_write_png(const compositor *self, FILE *file, error *err) {
     if (!self->width)
         return fail(err,

@@ -18,6 +18,9 @@ bool compositor_frame(compositor *self, uint32_t width, uint32_t height, error *
 /* `shade` multiplies colours as they are displayed, that is after sRGB encoding. */
 bool compositor_paint(compositor *self, const bench_results *results, error *err);
 
+/* Row `y` of the image: a red, a green and a blue byte for each pixel. */
+const uint8_t *compositor_row(const compositor *self, uint32_t y);
+
 /* Fails if there was neither a frame nor a quad with a position. */
 bool compositor_write_png(const compositor *self, FILE *file, error *err);
 

@@ -34,18 +34,59 @@ static bool load_world(world *scene, world_extent *extent, error *err) {
     return extent->triangles || fail(err, "the scene has no triangles");
 }
 
-bool scene_render(const char *input, const scene_options *options, trace_sink *sink, error *err) {
-    if (!check_options(options, err))
-        return false;
-    world scene = {.input = input, .options = options};
+struct loaded_scene {
+    world scene;
     world_extent extent;
+};
+
+loaded_scene *scene_open(const char *input, const scene_options *options, error *err) {
+    if (!check_options(options, err))
+        return NULL;
+    loaded_scene *self = malloc(sizeof *self);
+    if (!self) {
+        error_set(err, "out of memory");
+        return NULL;
+    }
+    self->scene = (world){.input = input, .options = options};
+    if (load_world(&self->scene, &self->extent, err) && scene_load_textures(&self->scene, err))
+        return self;
+    error_prefix(err, "%s", input);
+    scene_close(self);
+    return NULL;
+}
+
+void scene_close(loaded_scene *self) {
+    if (self)
+        world_free(&self->scene);
+    free(self);
+}
+
+bool scene_draw(const loaded_scene *self, const scene_options *options, trace_sink *sink,
+                error *err) {
+    /* What one drawing allocates or sets stays in this copy. */
+    world scene = self->scene;
+    scene.options = options;
+    scene.allocations = NULL;
     scene_view view;
-    bool ok = load_world(&scene, &extent, err) && scene_choose_view(&scene, extent, &view, err) &&
-              scene_load_textures(&scene, err);
-    if (!ok)
-        error_prefix(err, "%s", input);
-    ok = ok && scene_draw_world(&scene, &view, sink, err);
-    world_free(&scene);
+    bool ok =
+        check_options(options, err) &&
+        (scene_choose_view(&scene, self->extent, &view, err) || fail_at(err, "%s", scene.input)) &&
+        scene_draw_world(&scene, &view, sink, err);
+    world_free(&(world){.allocations = scene.allocations});
+    return ok;
+}
+
+bool scene_share_textures(loaded_scene *self, texsim_layout layout, error *err) {
+    for (size_t i = 0; i < arrlenu(self->scene.textures); i++)
+        if (texsim_texture_share(self->scene.textures[i].loaded, layout))
+            return fail(err, "texture %s does not fit in memory", self->scene.textures[i].name);
+    return true;
+}
+
+bool scene_render(const char *input, const scene_options *options, trace_sink *sink, error *err) {
+    loaded_scene *scene = scene_open(input, options, err);
+    bool ok = scene && scene_draw(scene, options, sink, err);
+    scene_close(scene);
     return ok;
 }
 

@@ -11,6 +11,7 @@ typedef enum scene_filter {
     SCENE_FILTER_NEAREST,
     SCENE_FILTER_BILINEAR, /* with the nearest mip level */
     SCENE_FILTER_TRILINEAR,
+    SCENE_FILTER_LINEAR, /* with no mipmaps */
 } scene_filter;
 
 typedef enum scene_order {
@@ -25,6 +26,8 @@ typedef struct scene_options {
     float eye[3], target[3], up[3];
     float fov_degrees;  /* vertical; 0 for the camera's own, or else 60 */
     const char *camera; /* a camera of the file, by name or number; "none"; or NULL */
+    float move[3];      /* added to the eye of whichever view is chosen */
+    float shift[2];     /* moves every pixel's sample right and down, in pixels */
     scene_filter filter;
     float anisotropy;
     scene_order order;
@@ -41,6 +44,19 @@ scene_options scene_options_default(void);
 
 /* `input` is a path or "builtin:NAME". Errors and warnings name it. */
 bool scene_render(const char *input, const scene_options *options, trace_sink *sink, error *err);
+
+/* A scene that is loaded once and drawn many times, also by several threads at once. */
+typedef struct loaded_scene loaded_scene;
+
+/* Of the options, `all_textures` and the texture format act here. `input` must outlast the scene.
+ */
+loaded_scene *scene_open(const char *input, const scene_options *options, error *err);
+bool scene_draw(const loaded_scene *self, const scene_options *options, trace_sink *sink,
+                error *err);
+void scene_close(loaded_scene *self);
+
+/* texsim_texture_share on each texture, for sinks that sample them from several threads. */
+bool scene_share_textures(loaded_scene *self, texsim_layout layout, error *err);
 
 /* Prints what the scene holds: triangles, bounds, cameras, textures. */
 bool scene_describe(const char *input, FILE *out, error *err);

@@ -97,6 +97,7 @@ static texsim_sampler sampler_with_options(texsim_sampler sampler, const scene_o
         [SCENE_FILTER_NEAREST] = {TEXSIM_GL_NEAREST, TEXSIM_GL_NEAREST},
         [SCENE_FILTER_BILINEAR] = {TEXSIM_GL_LINEAR_MIPMAP_NEAREST, TEXSIM_GL_LINEAR},
         [SCENE_FILTER_TRILINEAR] = {TEXSIM_GL_LINEAR_MIPMAP_LINEAR, TEXSIM_GL_LINEAR},
+        [SCENE_FILTER_LINEAR] = {TEXSIM_GL_LINEAR, TEXSIM_GL_LINEAR},
     };
     /* The unit ignores anisotropy under a nearest filter, which many exporters write by default. */
     if (options->anisotropy > 1 && sampler.min_filter == TEXSIM_GL_NEAREST_MIPMAP_LINEAR &&

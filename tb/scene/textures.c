@@ -137,10 +137,9 @@ static bool copy_cutouts(world *scene, error *err) {
             scene->textures[index].alpha_copy)
             continue;
         world_texture *texture = &scene->textures[index];
-        texsim_format format = texsim_texture_level(texture->loaded, 0, 0)->format;
-        texture->alpha_copy = recode_texture(texture->loaded, format, err);
-        if (!texture->alpha_copy)
-            return false;
+        texture->alpha_copy = texsim_texture_copy(texture->loaded);
+        if (!texture->alpha_copy || texsim_texture_share(texture->alpha_copy, TEXSIM_LAYOUT_MORTON))
+            return fail(err, "out of memory");
     }
     return true;
 }

@@ -169,7 +169,13 @@ static bool build_view(const scene_options *options, const world_camera *base, w
         front_of(camera.up, camera.up);
         glm_vec3_negate(camera.up);
     }
+    glm_vec3_add(camera.eye, (float *)options->move, camera.eye);
     project(&camera, extent->box, aspect, view);
+    for (int column = 0; column < 4; column++) {
+        float *clip = view->projection[column];
+        clip[0] -= 2 * options->shift[0] / (float)options->width * clip[3];
+        clip[1] += 2 * options->shift[1] / (float)options->height * clip[3];
+    }
     return true;
 }
 

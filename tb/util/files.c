@@ -14,6 +14,7 @@
 typedef struct file_entry {
     output out;
     bool is_input;
+    size_t number;        /* of inputs before it */
     bool pending;         /* the temporary file exists */
     char *destination;    /* with links resolved, so that a link stays a link */
     struct stat identity; /* of the regular file at the path; zero where there is none */
@@ -39,28 +40,31 @@ static file_entry *add_entry(bool is_input) {
     if (entry) {
         entry->is_input = is_input;
         entry->next = entries;
+        entry->number = entry->next ? entry->next->number + entry->next->is_input : 0;
         entries = entry;
     }
     return entry;
 }
 
-static bool protect(const struct stat *identity, error *err) {
+static bool protect(const char *path, const struct stat *identity, error *err) {
     if (!S_ISREG(identity->st_mode))
         return true;
     pthread_mutex_lock(&entries_lock);
     const file_entry *clash = find_entry(identity, false);
     file_entry *entry = find_entry(identity, true);
-    if (!entry && (entry = add_entry(true)))
+    if (!entry && (entry = add_entry(true))) {
         entry->identity = *identity;
+        entry->out.path = strdup(path);
+    }
     pthread_mutex_unlock(&entries_lock);
     if (clash)
         return fail(err, "the output %s would overwrite this input", clash->out.path);
-    return entry || fail(err, "out of memory");
+    return (entry && entry->out.path) || fail(err, "out of memory");
 }
 
 bool input_protect(const char *path, error *err) {
     struct stat identity;
-    return stat(path, &identity) != 0 || protect(&identity, err);
+    return stat(path, &identity) != 0 || protect(path, &identity, err);
 }
 
 FILE *input_open(const char *path, error *err) {
@@ -71,11 +75,22 @@ FILE *input_open(const char *path, error *err) {
         error_set(err, "%s", strerror(errno));
     else if (S_ISDIR(identity.st_mode))
         error_set(err, "%s", strerror(EISDIR));
-    else if (protect(&identity, err))
+    else if (protect(path, &identity, err))
         return stream;
     if (stream)
         fclose(stream);
     return NULL;
+}
+
+const char *input_at(size_t index, struct stat *identity) {
+    pthread_mutex_lock(&entries_lock);
+    const file_entry *entry = entries;
+    while (entry && !(entry->is_input && entry->number == index))
+        entry = entry->next;
+    if (entry)
+        *identity = entry->identity;
+    pthread_mutex_unlock(&entries_lock);
+    return entry ? entry->out.path : NULL;
 }
 
 double input_fraction(FILE *stream) {

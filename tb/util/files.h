@@ -7,12 +7,17 @@
 #include "tb/util/error.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 /* Opens a file for reading; "-" is standard input. The message does not name the file. */
 FILE *input_open(const char *path, error *err);
 
 /* For an input that a library opens itself. Fails if it is also an output. */
 bool input_protect(const char *path, error *err);
+
+/* The path of the regular file that was the `index`th to be read, from 0, or NULL past the last.
+ * `identity` becomes what stat said of it then. */
+const char *input_at(size_t index, struct stat *identity);
 
 /* How much of a regular file has been read, from 0 to 1; 0 for a pipe. */
 double input_fraction(FILE *stream);

@@ -37,6 +37,8 @@ typedef struct texsim_texture texsim_texture;
 texsim_texture *texsim_texture_create(uint32_t target);
 texsim_texture *texsim_texture_retain(texsim_texture *texture);
 void texsim_texture_release(texsim_texture *texture);
+/* A new texture with the same images and parameters. NULL without memory. */
+texsim_texture *texsim_texture_copy(const texsim_texture *texture);
 uint32_t texsim_texture_target(const texsim_texture *texture);
 
 /* Images a level: 6 in a cube map (+X, -X, +Y, -Y, +Z, -Z), otherwise 1. */
@@ -80,5 +82,9 @@ texsim_error texsim_texture_resident(texsim_texture *texture, const texsim_sampl
 
 /* The resident bytes decoded for texsim_sample, on first use. NULL without them or memory. */
 const uint32_t *texsim_texture_lines(texsim_texture *texture);
+
+/* Does now what the two functions above leave to first use. From then on many threads may use the
+ * texture at once, so long as none changes it or asks for another layout. */
+texsim_error texsim_texture_share(texsim_texture *texture, texsim_layout layout);
 
 #endif
