@@ -96,7 +96,7 @@ $(TEST_RUNS): run-%: $(BUILD)/tests/%_test
 
 $(filter run-cli/%,$(TEST_RUNS)): $(BUILD)/texsim
 
-test-programs: all $(BUILD)/tests/benchmark/bench_main $(TEST_SOURCES:%.c=$(BUILD)/%)
+test-programs: all $(patsubst %.c,$(BUILD)/%,$(filter %_test.c %_main.c,$(call sources,tests)))
 suites: $(TEST_RUNS)
 
 packages:
@@ -111,7 +111,7 @@ ifneq ($(filter demo test,$(MAKECMDGOALS)),)
 endif
 
 test: test-packages
-	@$(MAKE) --keep-going --output-sync=target suites
+	@$(MAKE) --keep-going --output-sync=target test-programs suites
 
 demo: packages
 	@$(MAKE) all
