@@ -22,7 +22,6 @@ static texsim_texture *create_large(uint32_t target, uint32_t side, unsigned fac
         texels[x] = texel_at(x, 0);
     for (uint32_t y = 1; y < side; y++) {
         uint8_t step = texel_at(0, y), *row = texels + (size_t)y * side;
-#pragma omp simd
         for (uint32_t x = 0; x < side; x++)
             row[x] = texels[x] + step;
     }
