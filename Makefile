@@ -46,6 +46,7 @@ TB_OBJECTS := $(call objects,$(filter-out tb/cli/main.c,$(call sources,tb)))
 TEST_SOURCES := $(filter %_test.c,$(call sources,tests))
 SUPPORT_OBJECTS := $(call objects,$(filter-out %_test.c %_main.c %_fuzz.c,$(call sources,tests)))
 TEST_RUNS := $(TEST_SOURCES:tests/%_test.c=run-%)
+PAGE_RUNS := $(filter %_page,$(TEST_RUNS))
 TB_ARCHIVES := $(BUILD)/libtb.a $(BUILD)/libtexsim.a
 
 .PHONY: all bench demo test suites test-programs packages test-packages clean $(TEST_RUNS)
@@ -97,7 +98,7 @@ $(TEST_RUNS): run-%: $(BUILD)/tests/%_test
 $(filter run-cli/%,$(TEST_RUNS)): $(BUILD)/texsim
 
 test-programs: all $(patsubst %.c,$(BUILD)/%,$(filter %_test.c %_main.c,$(call sources,tests)))
-suites: $(TEST_RUNS)
+suites: $(filter-out $(PAGE_RUNS),$(TEST_RUNS))
 
 packages:
 	@.ci/install-packages $(PACKAGES)
@@ -106,7 +107,7 @@ test-packages:
 
 # These two build in a second make, which asks the compiler and pkg-config only once they are
 # there. Nothing may build beside it.
-ifneq ($(filter demo test,$(MAKECMDGOALS)),)
+ifneq ($(filter demo test test-pages,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
@@ -142,6 +143,8 @@ fuzz-texfile: $(BUILD)/tests/texfile/seeds_main
 $(BUILD)/texfile_fuzz: $(call objects,tests/texfile/container_fuzz.c model/engine/config.c \
                          $(call sources,tb/texfile tb/util model/format model/state) model/gl/formats.c)
 	$(LINK) $(TB_LIBS)
+
+include tb/report/html/html.mk
 
 TIDY_RUNS := $(addprefix tidy-,$(call sources,model tb tests))
 LINT_RUNS := lint-format lint-rtl lint-shim lint-shell $(TIDY_RUNS)
