@@ -47,6 +47,7 @@ typedef struct study study;
 study *study_open(const study_case *cases, size_t count, error *err);
 void study_close(study *self);
 
+void study_on_progress(study *self, void (*show)(void *context, double fraction), void *context);
 trace_sink *study_sink(study *self);
 bool study_finish(study *self, error *err);
 

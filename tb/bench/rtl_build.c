@@ -1,5 +1,7 @@
 #include "tb/bench/rtl_build.h"
 
+#include "tb/util/embed.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -13,11 +15,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* The sources travel inside the program, so that it needs no source tree. */
-#define EMBED(symbol, path)                                                                        \
-    __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n.popsection");     \
-    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED(embedded_rtl, RTL_BUNDLE);
 EMBED(embedded_shim, "tb/bench/rtl_shim.cpp");
