@@ -35,7 +35,7 @@ static bool mesa_has(texsim_format format, uint32_t target) {
 /* llvmpipe filters in binary32, so all but its decoders is nearly exact. */
 static oracle_bounds mesa_bounds(const oracle_texture *texture) {
     oracle_bounds bounds = {.slack.position = 0x1p-20, .absolute = 0x1p-20, .relative = 0x1p-16};
-    /* It decodes BC1 to BC5 to eight bits with truncation, and EAC from 11 bits to 16. */
+    /* It decodes BC1 to BC5 to eight bits with truncation. */
     if (texture->format >= TEXSIM_BC1 && texture->format <= TEXSIM_BC5_SNORM)
         bounds.absolute =
             oracle_formats[texture->format].encoding == ORACLE_SNORM ? 2 / 127.0 : 2 / 255.0;
