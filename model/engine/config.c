@@ -68,8 +68,6 @@ static bool moves_channels(const texsim_texture_descriptor *texture) {
 uint32_t texsim_request_features(const texsim_texture_descriptor *texture,
                                  const texsim_sampler_descriptor *sampler,
                                  const texsim_quad *quad) {
-    if (!texture->complete)
-        return 0;
     bool anisotropic = sampler->max_anisotropy_log2 && sampler->min_linear &&
                        quad->op == TEXSIM_OP_SAMPLE && quad->lod_source != TEXSIM_LOD_EXPLICIT;
     return texsim_formats[texture->format].feature | (anisotropic ? TEXSIM_FEATURE_ANISOTROPY : 0) |

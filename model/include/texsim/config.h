@@ -61,7 +61,7 @@ texsim_config texsim_config_default(void);
 /* NULL if the unit can be built, otherwise the rule that is broken. */
 const char *texsim_config_check(const texsim_config *config);
 
-/* The features that a request uses. */
+/* The features that a request uses. An incomplete texture excuses none: its LOD is reported too. */
 uint32_t texsim_request_features(const texsim_texture_descriptor *texture,
                                  const texsim_sampler_descriptor *sampler, const texsim_quad *quad);
 
