@@ -165,6 +165,8 @@ $(TIDY_RUNS): tidy-%:
 	@echo "TIDY  $*" && clang-tidy --quiet $* -- $(COMMON_FLAGS) -DTEX_ISA=baseline \
 	    -fno-caret-diagnostics $(if $(filter model/%,$*),,$(TB_FLAGS))
 
+include tests/regress/regress.mk
+
 clean:
 	rm -rf $(BUILD)
 

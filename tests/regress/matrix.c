@@ -1,0 +1,57 @@
+#include "tests/regress/matrix.h"
+
+#include "tb/config/load.h"
+#include "tb/util/names.h"
+
+#define HAS(feature) TEXSIM_FEATURE_##feature
+#define LRU TEXSIM_POLICY_LRU
+#define FIFO TEXSIM_POLICY_FIFO
+#define RANDOM TEXSIM_POLICY_RANDOM
+#define PRIORITY TEXSIM_POLICY_PRIORITY
+
+enum {
+    ALL = TEXSIM_ALL_FEATURES,
+    BLOCKS = HAS(BC) | HAS(BC6H) | HAS(BC7) | HAS(ETC),
+    /* Neighbouring features on and off in turn, so that none can lean on the next. */
+    EVEN = 0x15555,
+    ODD = 0x2aaaa,
+};
+
+/* A row with no cache is a preset. */
+// clang-format off
+static const struct {
+    const char *name;
+    texsim_config config;
+} rows[MATRIX_SIZE] = {
+    {"default", {0}},
+    {"tiny", {0}},
+    {"fpga", {0}},
+    {"desktop", {0}},
+    /*               bytes ways banks policy   fifo miss raw  bus  features */
+    {"odd",        {  1536,  3,   2, RANDOM,     7,   5,  3,  16, ALL}},
+    {"priority",   {  5120,  5,   8, PRIORITY,  33,  17, 64, 128, ALL}},
+    {"narrow",     {  2048,  2,   1, FIFO,      12,   3,  2,   4, ALL}},
+    {"one_line",   {    64,  1,   1, RANDOM,    31,   1,  1,   8, EVEN}},
+    {"one_set",    {  1024, 16,   1, LRU,        2, 100,  5,  64, ODD}},
+    {"banked",     {  4096,  1,  16, FIFO,       3,   2,  7,  32, HAS(BC) | HAS(CUBE) | HAS(OFFSET)}},
+    {"blocks",     {  3584,  7,   2, PRIORITY,   1,   9,  1, 128, BLOCKS | HAS(ANISOTROPY)}},
+    {"plain",      { 65536,  8,   4, RANDOM,   100,  64, 16,   8, ALL & ~BLOCKS & ~HAS(ANISOTROPY)}},
+    {"bare",       {   768,  6,   2, FIFO,       5,   4,  4,  16, 0}},
+    {"deep",       {262144,  2,   8, LRU,     4096, 999, 33,  32, HAS(BC6H) | HAS(VOLUME) | HAS(GATHER)}},
+};
+// clang-format on
+
+const char *matrix_name(int row) {
+    return rows[row].name;
+}
+
+texsim_config matrix_config(int row) {
+    bench_config preset = bench_config_default();
+    error err;
+    bool is_preset = !rows[row].config.cache_bytes && config_load(&preset, rows[row].name, &err);
+    return is_preset ? preset.unit : rows[row].config;
+}
+
+int matrix_find(const char *name, error *err) {
+    return names_find(NAMES(rows), "configuration", name, err);
+}

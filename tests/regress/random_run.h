@@ -1,0 +1,27 @@
+/* One seeded run of the regression. */
+#ifndef TESTS_REGRESS_RANDOM_RUN_H
+#define TESTS_REGRESS_RANDOM_RUN_H
+
+#include "tests/regress/rig.h"
+
+typedef struct run_options {
+    texsim_config config;
+    uint64_t seed;
+    uint64_t cycles; /* at least; what is in flight then is still answered */
+    bool with_rtl;   /* in lockstep with the model */
+    rtl_options rtl;
+    const struct tex_observer *observer; /* of the model, or NULL */
+} run_options;
+
+typedef struct run_totals {
+    uint64_t cycles, quads, judged, errors, invalidates, resets;
+    uint64_t digest;
+} run_totals;
+
+/* A rig with the options' device, for this run or for a directed test. */
+rig *run_open_rig(const run_options *options, error *err);
+
+/* A shorter run of the same seed is the start of a longer one. */
+bool random_run(const run_options *options, run_totals *totals, error *err);
+
+#endif

@@ -1,0 +1,264 @@
+#include "tests/regress/stimulus.h"
+
+#include "tb/util/random.h"
+#include "tests/regress/store.h"
+#include "tests/sampler/request.h"
+#include "texsim/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+static uint32_t below(stimulus *self, uint32_t bound) {
+    return random_below(&self->random, bound);
+}
+
+static bool one_in(stimulus *self, uint32_t odds) {
+    return below(self, odds) == 0;
+}
+
+static bool has(const stimulus *self, uint32_t features) {
+    return (self->features & features) == features;
+}
+
+static float wild_float(stimulus *self) {
+    static const uint32_t specials[] = {
+        0,          1,          0x007fffff, 0x00800000, 0x33800000, 0x3effffff, 0x3f000000,
+        0x3f7fffff, 0x3f800000, 0x3f800001, 0x40000000, 0x41800000, 0x42000000, 0x42800000,
+        0x44000000, 0x46800000, 0x4b000000, 0x7f7fffff, 0x7f800000, 0x7f800001, 0x7fc00000};
+    uint32_t bits = (uint32_t)random_next(&self->random), kind = below(self, 3);
+    if (kind == 0)
+        bits = (bits & 1U << 31) | specials[below(self, COUNT_OF(specials))];
+    else if (kind == 1)
+        bits = (bits & 0x807fffff) | (100 + below(self, 50)) << 23;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Each float has one chance in `odds`. */
+static void spoil(stimulus *self, float *values, int count, uint32_t odds) {
+    for (int i = 0; i < count; i++)
+        if (one_in(self, odds))
+            values[i] = wild_float(self);
+}
+
+/* Any size up to the largest, often a power of two or one beside it. */
+static int wild_size(stimulus *self, int most) {
+    int power = most >> below(self, __builtin_ctz(most));
+    int size = one_in(self, 2) ? power - 1 + (int)below(self, 3) : 1 + (int)below(self, power);
+    return size < most ? size : most;
+}
+
+static oracle_texture large_shape(stimulus *self, oracle_texture small) {
+    int axes = oracle_axes(&small), size[3] = {1, 1, 1};
+    for (int axis = 0; axis < axes + oracle_is_array(&small); axis++)
+        size[axis] = wild_size(self, axis < axes && axis < 2 ? TEXSIM_MAX_SIZE : TEXSIM_MAX_DEPTH);
+    if (oracle_is_cube(&small)) {
+        size[1] = size[0];
+        size[2] = size[2] < 6 ? 6 : size[2] / 6 * 6;
+    }
+    return oracle_shape(small.target, small.format, size[0], size[1], size[2]);
+}
+
+static texsim_target target_of(const oracle_texture *shape) {
+    static const texsim_target by_axes[3][2] = {{TEXSIM_TARGET_1D, TEXSIM_TARGET_1D_ARRAY},
+                                                {TEXSIM_TARGET_2D, TEXSIM_TARGET_2D_ARRAY},
+                                                {TEXSIM_TARGET_3D, TEXSIM_TARGET_3D}};
+    if (oracle_is_cube(shape))
+        return oracle_is_array(shape) ? TEXSIM_TARGET_CUBE_ARRAY : TEXSIM_TARGET_CUBE;
+    return by_axes[oracle_axes(shape) - 1][oracle_is_array(shape)];
+}
+
+static random_texture any_texture(stimulus *self) {
+    uint32_t target = all_targets[below(self, TEXSIM_TARGET_COUNT)];
+    texsim_format format;
+    do
+        format = below(self, TEXSIM_FORMAT_COUNT);
+    while (!format_applies(format, target) || !has(self, texsim_formats[format].feature));
+    oracle_texture shape = random_shape(&self->random, target, TEXSIM_RGBA8);
+    if (one_in(self, 4))
+        shape = large_shape(self, shape);
+    bool line = oracle_axes(&shape) == 1;
+    texsim_texture_descriptor descriptor = {.width = shape.size[0],
+                                            .height = line ? 1 : shape.size[1],
+                                            .depth = shape.size[line ? 1 : 2],
+                                            .target = target_of(&shape),
+                                            .format = format,
+                                            .last_level = shape.levels - 1,
+                                            .swizzle = {0, 1, 2, 3},
+                                            .complete = true};
+    descriptor.layout = below(self, 2);
+    descriptor.border =
+        !texsim_format_is_compressed(format) && !oracle_is_cube(&shape) && one_in(self, 4);
+    return (random_texture){shape, descriptor};
+}
+
+static uint64_t any_base(stimulus *self, uint64_t size, const texsim_texture_descriptor *other) {
+    switch (below(self, other ? 8 : 2)) {
+    case 0:
+        return one_in(self, 2) ? 0 : (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - size;
+    case 2:
+        return other->base;
+    case 3:
+        return other->base + store_texture_size(other);
+    case 4:
+    case 5:
+        return other->base ^ UINT64_C(1) << (7 + below(self, TEXSIM_ADDRESS_BITS - 7));
+    default:
+        return random_next(&self->random) >> (64 - TEXSIM_ADDRESS_BITS + 7) << 7;
+    }
+}
+
+random_texture stimulus_texture(stimulus *self, const random_texture *others, int count) {
+    for (;;) {
+        const random_texture *other = count ? &others[below(self, count)] : NULL;
+        random_texture made = other && one_in(self, 4) ? *other : any_texture(self);
+        texsim_texture_descriptor *texture = &made.descriptor;
+        uint32_t needs =
+            texsim_request_features(texture, &(texsim_sampler_descriptor){0}, &(texsim_quad){0});
+        if (!has(self, needs) || texsim_layout_tiles_log2(texture) > TEXSIM_MAX_TILES_LOG2)
+            continue;
+        uint64_t size = store_texture_size(texture);
+        texture->base = any_base(self, size, other ? &other->descriptor : NULL);
+        if (texture->base + size <= UINT64_C(1) << TEXSIM_ADDRESS_BITS)
+            return made;
+    }
+}
+
+static void draw_texture_state(stimulus *self, draw *made) {
+    oracle_texture *shape = &made->shape;
+    texsim_texture_descriptor *texture = &made->request.texture;
+    const texsim_format_info *format = &texsim_formats[texture->format];
+    randomize_texture_state(&self->random, shape);
+    texture->base_level = shape->base_level;
+    texture->last_level = oracle_last_level(shape);
+    texture->priority = below(self, TEXSIM_MAX_PRIORITY + 1);
+    texture->srgb = format->has_srgb && one_in(self, 3);
+    texture->complete = !one_in(self, 64);
+    for (int channel = 0; channel < 4; channel++) {
+        static const char sources[] = "rgba01";
+        uint8_t source = strchr(sources, shape->swizzle[channel]) - sources;
+        /* Luminance needs the swizzle, but its codes are worth reading without one too. */
+        bool own = source <= TEXSIM_SWIZZLE_A && has(self, TEXSIM_FEATURE_SWIZZLE);
+        texture->swizzle[channel] = own ? format->swizzle[source] : source;
+    }
+}
+
+static int16_t wild_lod(stimulus *self) {
+    int16_t bits = (int16_t)random_next(&self->random);
+    return one_in(self, 4) ? (bits < 0 ? INT16_MIN : INT16_MAX) : bits / (1 << below(self, 8));
+}
+
+static void draw_sampler(stimulus *self, const operation *kind, texsim_sampler_descriptor *to) {
+    texsim_sampler sampler = random_sampler(&self->random, kind);
+    *to = texsim_sampler_describe(&sampler);
+    if (one_in(self, 4))
+        to->wrap[1] = to->wrap[2] = to->wrap[0] =
+            one_in(self, 2) ? TEXSIM_WRAP_REPEAT : to->wrap[0];
+    if (!one_in(self, 8))
+        return;
+    spoil(self, to->border_color, 4, 2);
+    int16_t *lods[] = {&to->lod_bias, &to->min_lod, &to->max_lod};
+    for (int i = 0; i < COUNT_OF(lods); i++)
+        if (one_in(self, 2))
+            *lods[i] = wild_lod(self);
+    if (to->max_anisotropy_log2)
+        to->max_anisotropy_log2 = 1 + below(self, 4 << TEXSIM_LOG_FRACTION_BITS);
+}
+
+static draw any_draw(stimulus *self, const random_texture *texture) {
+    draw made = {.shape = texture->shape, .request.texture = texture->descriptor};
+    const operation *kind = &all_operations[below(self, COUNT_OF(all_operations))];
+    draw_texture_state(self, &made);
+    draw_sampler(self, kind, &made.request.sampler);
+    made.request.quad = random_instruction(&self->random, &made.shape, kind);
+    return made;
+}
+
+/* Lanes and quads a power of two of texels apart fall into the same banks and sets. */
+static void plan_strides(stimulus *self, draw *made) {
+    for (int axis = 0; axis < 2; axis++) {
+        int size = oracle_size(&made->shape, made->shape.base_level, axis);
+        float stride = ldexpf(made->first.op == TEXSIM_OP_FETCH ? 4 : 4.0F / size, below(self, 7));
+        made->step[axis] = stride * below(self, 3);
+        for (int lane = 1; lane < 4; lane++)
+            made->first.coords[axis][lane] =
+                made->first.coords[axis][0] + stride * (lane >> axis & 1);
+    }
+    if (made->first.op == TEXSIM_OP_SAMPLE && one_in(self, 2)) {
+        made->first.lod_source = TEXSIM_LOD_EXPLICIT;
+        made->first.lod = 0;
+    }
+}
+
+draw stimulus_draw(stimulus *self, const random_texture *texture) {
+    static const walk walks[] = {WALK_SCATTER, WALK_SCATTER, WALK_SCATTER, WALK_RASTER,
+                                 WALK_RASTER,  WALK_STRIDE,  WALK_WILD,    WALK_WILD};
+    draw made;
+    const texsim_request *request = &made.request;
+    do
+        made = any_draw(self, texture);
+    while (
+        texsim_request_check(&request->texture, &request->quad) ||
+        !has(self, texsim_request_features(&request->texture, &request->sampler, &request->quad)));
+
+    made.walk = walks[below(self, COUNT_OF(walks))];
+    made.period = 1 + below(self, 24);
+    made.first = random_quad(&self->random, &made.shape, request->quad);
+    for (int axis = 0; axis < 2; axis++)
+        made.step[axis] = 2 * (made.first.coords[axis][1] - made.first.coords[axis][0]);
+    if (made.walk == WALK_STRIDE)
+        plan_strides(self, &made);
+    return made;
+}
+
+/* Lanes that are equal, or opposite, or one step apart meet the ties of the cube and the LOD. */
+static void tie(stimulus *self, texsim_quad *quad) {
+    uint32_t from = below(self, 16), to = below(self, 16);
+    float value = quad->coords[from / 4][from % 4];
+    if (one_in(self, 4))
+        value = nextafterf(value, 0);
+    for (int lane = 0; lane < 4; lane++)
+        if (lane == (int)to % 4 || one_in(self, 2))
+            quad->coords[to / 4][lane] = one_in(self, 4) ? -value : value;
+}
+
+static void go_wild(stimulus *self, texsim_quad *quad) {
+    uint32_t odds = 1U << below(self, 6);
+    float scale = one_in(self, 3) ? wild_float(self) : 1;
+    for (int component = 0; component < 4; component++) {
+        for (int lane = 0; lane < 4; lane++)
+            quad->coords[component][lane] *= isnormal(scale) ? scale : 1;
+        spoil(self, quad->coords[component], 4, odds);
+    }
+    spoil(self, quad->ref, 4, 2);
+    spoil(self, quad->dx, 3, odds);
+    spoil(self, quad->dy, 3, odds);
+    spoil(self, &quad->lod, 1, 4);
+    while (one_in(self, 2))
+        tie(self, quad);
+}
+
+const texsim_request *stimulus_next(stimulus *self, draw *from) {
+    texsim_quad *quad = &from->request.quad;
+    if (from->walk == WALK_RASTER || from->walk == WALK_STRIDE) {
+        *quad = from->first;
+        for (int axis = 0; axis < 2; axis++)
+            for (int lane = 0; lane < 4; lane++)
+                quad->coords[axis][lane] += from->step[axis] * (float)(from->count % from->period);
+    } else {
+        *quad = random_quad(&self->random, &from->shape, from->first);
+    }
+    if (from->walk == WALK_WILD)
+        go_wild(self, quad);
+    if (quad->compare && one_in(self, 2))
+        quad->ref[below(self, 4)] = self->recent_color;
+    /* One field of the instruction may change under the same descriptors. */
+    if (quad->op == TEXSIM_OP_GATHER && one_in(self, 8))
+        quad->component = below(self, 4);
+    if (quad->op != TEXSIM_OP_FETCH && has(self, TEXSIM_FEATURE_COMPARE) && one_in(self, 16))
+        quad->compare = !quad->compare;
+    from->count++;
+    from->request.tag = (uint16_t)random_next(&self->random);
+    return &from->request;
+}
