@@ -5,14 +5,15 @@
 #include "tb/util/names.h"
 
 #include <errno.h>
+#include <stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GROUPS = 4 };
+enum { MAX_GROUPS = 6 };
 
 typedef struct command {
     const char *name;
-    const char *operands; /* one word each */
+    const char *operands; /* one word each; with "..." the last may repeat */
     const char *summary;
     status (*run)(invocation *call, error *err);
     void (*print_more_help)(FILE *out);
@@ -21,13 +22,21 @@ typedef struct command {
 
 // clang-format off
 #define SCENE_GROUP {&scene_argp, 0, "Scene:", 2}
-#define BENCH_GROUPS {&bench_argp, 0, NULL, 0}, SCENE_GROUP, {&config_argp, 0, "Configuration:", 3}
+#define CONFIG_GROUP {&config_argp, 0, "Configuration:", 3}
+#define BENCH_GROUPS {&bench_argp, 0, NULL, 0}, SCENE_GROUP, CONFIG_GROUP
 
 static const command commands[] = {
     {"run", "INPUT", "Run one engine, and print the summary", command_run,
      options_print_configuration, {{.argp = &engine_argp}, BENCH_GROUPS}},
     {"cosim", "INPUT", "Run the cycle model and the RTL in lockstep", command_cosim,
      options_print_configuration, {BENCH_GROUPS}},
+    {"sweep", "INPUT...", "Run every combination of the varied values", command_sweep,
+     options_print_configuration,
+     {{.argp = &sweep_argp}, {.argp = &table_argp}, {.argp = &engine_argp}, SCENE_GROUP,
+      CONFIG_GROUP}},
+    {"merge", "CSV...", "Join the shards of a sweep", command_merge, NULL, {{.argp = &table_argp}}},
+    {"quality", "SCENE", "Measure each filter's error, shimmer and cost", command_quality,
+     options_print_configuration, {{.argp = &quality_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"render", "SCENE", "Rasterize a scene into the trace named by -o", command_render,
      options_print_builtins, {{.argp = &render_argp}, SCENE_GROUP}},
     {"convert", "IN OUT", "Rewrite a trace as .qtr or .jsonl", command_convert, NULL, {{0}}},
@@ -46,7 +55,7 @@ typedef struct command_line {
 static void print_commands(FILE *out) {
     fputs("Commands, each with its own --help:\n", out);
     for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
-        fprintf(out, "  %-7s %-7s %s\n", each->name, each->operands, each->summary);
+        fprintf(out, "  %-7s %-8s %s\n", each->name, each->operands, each->summary);
     fputs("\nINPUT is a trace (.qtr, .jsonl), a scene file, or builtin:NAME.\n"
           "Exit status: 0 done; 1 the things compared differ; 2 bad usage or input.\n",
           out);
@@ -97,8 +106,8 @@ static error_t parse_operand(int key, char *text, struct argp_state *state) {
     if (key == ARGP_KEY_INIT)
         for (size_t i = 0; chosen->groups[i].argp; i++)
             state->child_inputs[i] = &line->call;
-    else if (key == ARGP_KEY_ARG && state->arg_num < wanted)
-        line->call.operands[state->arg_num] = text;
+    else if (key == ARGP_KEY_ARG && (state->arg_num < wanted || strstr(chosen->operands, "...")))
+        line->call.operands[line->call.operand_count++] = text;
     else if (key == ARGP_KEY_ARG)
         argp_error(state, "it takes %s, so \"%s\" is one too many", chosen->operands, text);
     else if (key == ARGP_KEY_END && state->arg_num < wanted)
@@ -139,6 +148,9 @@ static status parse_and_run(command_line *line, int count, char **words, error *
 int cli_main(int argc, char **argv) {
     command_line line = {
         .call = {.words = argv,
+                 .operands = calloc(argc + 1, sizeof(char *)),
+                 .shards = 1,
+                 .frames = 4,
                  .scene = scene_options_default(),
                  .bench = {.engine = ENGINE_CYCLE, .config = bench_config_default()},
                  .assignments = calloc(argc + 1, sizeof(char *))}};
@@ -146,7 +158,7 @@ int cli_main(int argc, char **argv) {
     error err = {"out of memory"};
     status outcome = STATUS_ERROR;
     outputs_catch_signals();
-    if (words && line.call.assignments)
+    if (words && line.call.operands && line.call.assignments)
         outcome = parse_and_run(&line, argc, memcpy(words, argv, argc * sizeof *words), &err);
     if (outcome != STATUS_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
         error_set(&err, "cannot write to standard output: %s", strerror(errno));
@@ -156,6 +168,8 @@ int cli_main(int argc, char **argv) {
         fprintf(stderr, "texsim: %s\n", err.text);
     outputs_discard();
     free(words);
+    free(line.call.operands);
     free(line.call.assignments);
+    arrfree(line.call.variations);
     return (int)outcome;
 }

@@ -1,20 +1,39 @@
 #include "tb/cli/commands.h"
 
+#include "tb/config/keys.h"
 #include "tb/texfile/texfile.h"
 #include "tb/trace/describe.h"
 #include "tb/trace/trace.h"
+#include "tb/util/text.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
-static void print_warning(void *bar, const char *text) {
+void print_warning(void *bar, const char *text) {
     progress_clear(bar);
     fprintf(stderr, "texsim: warning: %s\n", text);
 }
 
-bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err) {
-    const char *input = call->operands[0];
+bool settle_config(invocation *call, error *err) {
+    for (size_t i = 0; i < call->assignment_count; i++)
+        if (!config_assign(&call->bench.config, call->assignments[i], err))
+            return fail_at(err, "--set");
+    return config_check(&call->bench.config, err);
+}
+
+bool check_input(const char *input, error *err) {
     if (texfile_is_texture_path(input))
         return fail(err, "%s: this is a texture, not a scene or a trace", input);
+    if (!scene_is_builtin(input) && !path_is_stream(input) && access(input, R_OK) != 0)
+        return fail(err, "%s: %s", input, strerror(errno));
+    return input_protect(input, err) || fail_at(err, "%s", input);
+}
+
+bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err) {
+    const char *input = call->operands[0];
+    if (!check_input(input, err))
+        return false;
     if (trace_is_trace_path(input) && call->scene_option)
         return fail(err, "%s: --%s is for a scene, and a trace is rasterized already", input,
                     call->scene_option);
@@ -23,11 +42,10 @@ bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, err
     scene_options options = call->scene;
     options.on_warning = print_warning;
     options.context = bar;
-    return (input_protect(input, err) || fail_at(err, "%s", input)) &&
-           scene_render(input, &options, sink, err);
+    return scene_render(input, &options, sink, err);
 }
 
-static void show_progress(void *bar, double fraction) {
+void show_progress(void *bar, double fraction) {
     progress_show(bar, fraction);
 }
 

@@ -11,9 +11,22 @@ typedef enum status { STATUS_DONE, STATUS_DIFFERENT, STATUS_ERROR } status;
 status command_render(invocation *call, error *err);
 status command_run(invocation *call, error *err);
 status command_cosim(invocation *call, error *err);
+status command_sweep(invocation *call, error *err);
+status command_merge(invocation *call, error *err);
+status command_quality(invocation *call, error *err);
 status command_convert(invocation *call, error *err);
 status command_info(invocation *call, error *err);
 status command_diff(invocation *call, error *err);
+
+/* Applies each --set, and checks the configuration as a whole. */
+bool settle_config(invocation *call, error *err);
+
+/* Fails unless the input is built in, or a scene or trace that can be read and is no output. */
+bool check_input(const char *input, error *err);
+
+/* Callbacks whose context is a progress_bar. */
+void print_warning(void *bar, const char *text);
+void show_progress(void *bar, double fraction);
 
 /* Pushes the first operand, a trace or a scene, into the sink. Warnings go round the bar. */
 bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err);

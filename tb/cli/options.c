@@ -6,6 +6,7 @@
 #include "tb/util/text.h"
 
 #include <math.h>
+#include <stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,11 @@ enum {
     OPTION_SET,
     OPTION_TOLERANCE,
     OPTION_VALUES_ONLY,
+    OPTION_VARY,
+    OPTION_SHARD,
+    OPTION_CSV,
+    OPTION_FRAMES,
+    OPTION_MOVE,
 };
 
 static const struct argp_option scene_table[] = {
@@ -78,6 +84,23 @@ static const struct argp_option diff_table[] = {
     {"values-only", OPTION_VALUES_ONLY, NULL, 0, "Do not compare cycle numbers", 0},
     {0},
 };
+static const struct argp_option sweep_table[] = {
+    {"vary", OPTION_VARY, "KEY=V1,V2...", 0,
+     "Try each value of a key, of a scene option such as filter, or of config", 0},
+    {"shard", OPTION_SHARD, "I/N", 0, "Run part I of N, from 1, for `texsim merge` to join", 0},
+    {0},
+};
+static const struct argp_option table_table[] = {
+    {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each point", 0},
+    {0},
+};
+static const struct argp_option quality_table[] = {
+    {"frames", OPTION_FRAMES, "N", 0, "Length of the camera's path (default 4)", 0},
+    {"move", OPTION_MOVE, "X,Y,Z", 0, "The eye's step each frame, beside a slow pan", 0},
+    {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each mode", 0},
+    {"image", OPTION_IMAGE, "F.png", 0, "Write each mode's first frame, and the ground truth", 0},
+    {0},
+};
 
 /* Exactly `count` finite numbers, each after the first led by one of `separators`. */
 static bool parse_list(const char *text, const char *separators, size_t count, float *numbers) {
@@ -98,7 +121,7 @@ static bool parse_list(const char *text, const char *separators, size_t count, f
 
 static bool parse_point(const char *text, float point[3], bool *given, error *err) {
     *given = true;
-    return parse_list(text, ",", 3, point) || fail(err, "\"%s\" is not three numbers X,Y,Z", text);
+    return parse_list(text, ",:", 3, point) || fail(err, "\"%s\" is not three numbers X,Y,Z", text);
 }
 
 static bool parse_size(const char *text, scene_options *scene, error *err) {
@@ -169,6 +192,37 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
     return ok && index >= 0;
 }
 
+names options_scene_names(void) {
+    return (names){scene_table, COUNT_OF(scene_table) - 1, sizeof *scene_table};
+}
+
+bool options_set_scene(scene_options *scene, size_t index, const char *text, error *err) {
+    static const char *const off_on[] = {"off", "on"};
+    const struct argp_option *option = &scene_table[index];
+    if (option->arg)
+        return parse_scene_option(scene, option->key, text, err);
+    int on = names_find(NAMES(off_on), "value", text, err);
+    *(option->key == OPTION_ALL_TEXTURES ? &scene->all_textures : &scene->double_sided) = on == 1;
+    return on >= 0;
+}
+
+static bool parse_shard(invocation *call, const char *text, error *err) {
+    float parts[2];
+    if (!parse_list(text, "/", 2, parts) || parts[0] < 1 || parts[0] > parts[1] || parts[1] > 1e6 ||
+        parts[0] != floorf(parts[0]) || parts[1] != floorf(parts[1]))
+        return fail(err, "\"%s\" is not I/N, with I from 1 to N and N up to a million", text);
+    call->shard = (unsigned)parts[0] - 1;
+    call->shards = (unsigned)parts[1];
+    return true;
+}
+
+static bool parse_frames(const char *text, unsigned *frames, error *err) {
+    uint64_t number = 0;
+    bool ok = text_to_unsigned(text, 2, 1000, &number, err);
+    *frames = (unsigned)number;
+    return ok;
+}
+
 static bool parse_option(invocation *call, int key, const char *text, error *err) {
     int index = 0;
     switch (key) {
@@ -204,6 +258,18 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     case OPTION_VALUES_ONLY:
         call->diff.values_only = true;
         break;
+    case OPTION_VARY:
+        arrput(call->variations, text);
+        break;
+    case OPTION_SHARD:
+        return parse_shard(call, text, err);
+    case OPTION_CSV:
+        call->csv_path = text;
+        break;
+    case OPTION_FRAMES:
+        return parse_frames(text, &call->frames, err);
+    case OPTION_MOVE:
+        return parse_point(text, call->move, &(bool){false}, err);
     }
     return index >= 0;
 }
@@ -219,6 +285,7 @@ static error_t parse_group(const struct argp_option *table, int key, const char 
     error err;
     if (table == scene_table)
         call->scene_option = option->name;
+    call->has_size |= key == OPTION_SIZE;
     if (table == scene_table ? !parse_scene_option(&call->scene, key, text, &err)
                              : !parse_option(call, key, text, &err))
         argp_failure(state, argp_err_exit_status, 0, "--%s: %s", option->name, err.text);
@@ -238,6 +305,9 @@ GROUP(bench);
 GROUP(config);
 GROUP(render);
 GROUP(diff);
+GROUP(sweep);
+GROUP(table);
+GROUP(quality);
 
 void options_print_builtins(FILE *out) {
     const char *name, *summary;

@@ -5,12 +5,14 @@
 #include "tb/bench/bench.h"
 #include "tb/report/diff.h"
 #include "tb/scene/scene.h"
+#include "tb/util/names.h"
 
 #include <argp.h>
 
 typedef struct invocation {
     char *const *words; /* the command line as it was typed */
-    const char *operands[2];
+    const char **operands;
+    size_t operand_count;
     scene_options scene;
     const char *scene_option; /* the name of one that was given, or NULL */
     bench_options bench;
@@ -18,9 +20,20 @@ typedef struct invocation {
     size_t assignment_count;
     const char *trace_path, *results_path, *stats_path, *image_path, *wave_path;
     diff_options diff;
+    const char *csv_path, *report_path;
+    const char **variations; /* each --vary; an stb_ds array */
+    unsigned shard, shards;  /* `shard` counts from 0 */
+    bool has_size;
+    unsigned frames;
+    float move[3];
 } invocation;
 
 extern const struct argp scene_argp, engine_argp, bench_argp, config_argp, render_argp, diff_argp;
+extern const struct argp sweep_argp, table_argp, quality_argp;
+
+/* The scene options by their index, for --vary. A point is X:Y:Z, and a switch is on or off. */
+names options_scene_names(void);
+bool options_set_scene(scene_options *scene, size_t index, const char *text, error *err);
 
 /* The help that goes after a command's options. */
 void options_print_builtins(FILE *out);

@@ -1,6 +1,5 @@
 /* The commands `run` and `cosim`: an input goes through the bench, and on to the outputs. */
 #include "tb/cli/commands.h"
-#include "tb/config/keys.h"
 #include "tb/image/compositor.h"
 #include "tb/report/results.h"
 #include "tb/report/statistics.h"
@@ -37,14 +36,11 @@ static void take_incomplete(void *context, uint32_t id, const char *name, const 
 
 static bool settle_options(invocation *call, error *err) {
     bench_options *options = &call->bench;
-    for (size_t i = 0; i < call->assignment_count; i++)
-        if (!config_assign(&options->config, call->assignments[i], err))
-            return fail_at(err, "--set");
     if (options->stress && options->engine == ENGINE_FUNCTIONAL)
         return fail(err, "--stress changes timing, and the functional engine has none");
     if (call->wave_path && options->engine < ENGINE_RTL)
         return fail(err, "--wave records the RTL: use `cosim`, or --engine rtl");
-    return config_check(&options->config, err);
+    return settle_config(call, err);
 }
 
 /* An output on standard output moves the summary to standard error. */

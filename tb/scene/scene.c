@@ -23,10 +23,14 @@ static bool check_options(const scene_options *options, error *err) {
     return !options->has_texture_format || recode_check_format(options->texture_format, err);
 }
 
+bool scene_is_builtin(const char *input) {
+    return strncasecmp(input, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
+}
+
 static bool load_world(world *scene, world_extent *extent, error *err) {
-    size_t prefix = strlen(BUILTIN_PREFIX);
-    bool builtin = strncasecmp(scene->input, BUILTIN_PREFIX, prefix) == 0;
-    if (!(builtin ? builtin_build(scene, scene->input + prefix, err) : import_scene(scene, err)))
+    if (!(scene_is_builtin(scene->input)
+              ? builtin_build(scene, scene->input + strlen(BUILTIN_PREFIX), err)
+              : import_scene(scene, err)))
         return false;
     if (scene->out_of_memory)
         return fail(err, "out of memory");

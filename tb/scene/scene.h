@@ -61,6 +61,8 @@ bool scene_share_textures(loaded_scene *self, texsim_layout layout, error *err);
 /* Prints what the scene holds: triangles, bounds, cameras, textures. */
 bool scene_describe(const char *input, FILE *out, error *err);
 
+bool scene_is_builtin(const char *input);
+
 /* The name (without "builtin:") and a one-line summary of a built-in scene; false past the last. */
 bool scene_builtin(size_t index, const char **name, const char **summary);
 

@@ -55,4 +55,14 @@ struct trace_sink {
     void (*progress)(trace_sink *sink, double fraction);
 };
 
+/* For a sink that has no use for these records. */
+static inline bool trace_skip_draw(trace_sink *sink, const char *name, error *err) {
+    (void)sink, (void)name, (void)err;
+    return true;
+}
+
+static inline void trace_skip_progress(trace_sink *sink, double fraction) {
+    (void)sink, (void)fraction;
+}
+
 #endif

@@ -60,15 +60,6 @@ static bool skip_frame(trace_sink *sink, uint32_t width, uint32_t height, error 
     return true;
 }
 
-static bool skip_draw(trace_sink *sink, const char *name, error *err) {
-    (void)sink, (void)name, (void)err;
-    return true;
-}
-
-static void skip_progress(trace_sink *sink, double fraction) {
-    (void)sink, (void)fraction;
-}
-
 bool load_scene(load *self, const char *input, const scene_options *options, error *err) {
     recorder *recording = calloc(1, sizeof *recording);
     if (!recording)
@@ -77,10 +68,10 @@ bool load_scene(load *self, const char *input, const scene_options *options, err
     recording->sink = (trace_sink){.frame = skip_frame,
                                    .texture = take_texture,
                                    .sampler = take_sampler,
-                                   .draw = skip_draw,
+                                   .draw = trace_skip_draw,
                                    .update = refuse_update,
                                    .quads = take_quads,
-                                   .progress = skip_progress};
+                                   .progress = trace_skip_progress};
     bool ok = scene_render(input, options, &recording->sink, err);
     free(recording);
     return ok && (self->quad_count || fail(err, "%s: the camera sees nothing textured", input));

@@ -1,0 +1,181 @@
+/* The commands `sweep` and `merge`. */
+#include "tb/cli/commands.h"
+#include "tb/sweep/journal.h"
+#include "tb/sweep/page.h"
+#include "tb/sweep/schedule.h"
+#include "tb/trace/trace.h"
+#include "tb/util/text.h"
+
+#include <omp.h>
+#include <stb_ds.h>
+
+typedef struct sweep {
+    const invocation *call;
+    output *csv, *report;
+    sweep_plan plan;
+    sweep_table table;
+    journal journal;
+    size_t *ranks; /* of the points still to run; an stb_ds array */
+    size_t finished;
+    progress_bar bar;
+} sweep;
+
+static bool open_outputs(sweep *self, error *err) {
+    const invocation *call = self->call;
+    if (!call->csv_path && !call->report_path)
+        return fail(err, "name the output: --csv F.csv, --report F.html or both");
+    return (!call->csv_path || (self->csv = output_open(call->csv_path, err))) &&
+           (!call->report_path || (self->report = output_open(call->report_path, err)));
+}
+
+static bool write_outputs(const sweep *self, error *err) {
+    if (self->csv)
+        sweep_table_write(&self->table, self->csv->stream);
+    return (!self->report || sweep_page_write(&self->table, self->report, err)) &&
+           outputs_commit(err);
+}
+
+static FILE *summary_stream(const sweep *self) {
+    bool taken = (self->csv && self->csv->is_stdout) || (self->report && self->report->is_stdout);
+    return taken ? stderr : stdout;
+}
+
+/* Fails, with the first cause, if any row failed. */
+static bool summarize(const sweep *self, error *err) {
+    const sweep_table *table = &self->table;
+    size_t counts[SWEEP_STATUSES + 1] = {0};
+    const char *first_cause[SWEEP_STATUSES + 1] = {NULL};
+    for (size_t i = 0; i < table->points; i++) {
+        sweep_status row = sweep_table_status(table, i);
+        if (counts[row]++ == 0)
+            first_cause[row] = csv_cell(&table->rows[i], table->tail_column + TAIL_MESSAGE);
+    }
+    FILE *out = summary_stream(self);
+    fprintf(out, "%zu of %zu points: %zu ok, %zu impossible, %zu failed\n",
+            table->points - counts[SWEEP_STATUSES], table->points, counts[SWEEP_OK],
+            counts[SWEEP_IMPOSSIBLE], counts[SWEEP_FAILED]);
+    if (counts[SWEEP_IMPOSSIBLE])
+        fprintf(out, "the first impossible one: %s\n", first_cause[SWEEP_IMPOSSIBLE]);
+    return !counts[SWEEP_FAILED] || fail(err, "%s", first_cause[SWEEP_FAILED]);
+}
+
+/* Before any point runs, so that a slip in the last name does not cost the sweep. */
+static bool check_inputs(const invocation *call, error *err) {
+    bool any_scene = false;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        any_scene |= !trace_is_trace_path(call->operands[i]);
+        if (!check_input(call->operands[i], err))
+            return false;
+    }
+    return any_scene || !call->scene_option ||
+           fail(err, "--%s is for a scene, and a trace is rasterized already", call->scene_option);
+}
+
+static bool make_plan(sweep *self, error *err) {
+    const invocation *call = self->call;
+    sweep_request request = {.inputs = call->operands,
+                             .input_count = call->operand_count,
+                             .assignments = call->assignments,
+                             .assignment_count = call->assignment_count,
+                             .variations = call->variations,
+                             .variation_count = arrlenu(call->variations),
+                             .scene = call->scene,
+                             .bench = call->bench,
+                             .scene_keys = {options_scene_names(), options_set_scene}};
+    if (call->shards > 1 && call->report_path)
+        return fail(err, "a shard is only part of the picture: give --report to `texsim merge`");
+    return sweep_plan_make(&self->plan, &request, err) &&
+           sweep_table_start(&self->table, &self->plan, err);
+}
+
+/* A stream may hold something else next time, and a pipe has no folder for a journal. */
+static bool open_journal(sweep *self, error *err) {
+    const invocation *call = self->call;
+    const output *beside = self->csv ? self->csv : self->report;
+    bool resumable = beside->temporary != NULL;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        struct stat file;
+        const char *input = call->operands[i];
+        resumable &= !path_is_stream(input) && (stat(input, &file) != 0 || S_ISREG(file.st_mode));
+    }
+    if (!resumable)
+        return true;
+    char *path = text_format("%s.%s-%u-%u.partial", beside->path, self->plan.id, call->shard + 1,
+                             call->shards);
+    if (!(path ? journal_open(&self->journal, path, &self->table, err)
+               : fail(err, "out of memory")))
+        return false;
+    if (self->journal.changed)
+        fprintf(stderr, "texsim: %s has changed, so the sweep starts afresh\n",
+                strcmp(self->journal.changed, JOURNAL_PROGRAM) ? self->journal.changed
+                                                               : "the program");
+    return true;
+}
+
+/* A shard is a run of ranks, so that it loads as few inputs as it can. */
+static void choose_points(sweep *self) {
+    uint64_t points = self->plan.points, shard = self->call->shard, shards = self->call->shards;
+    for (size_t rank = points * shard / shards; rank < points * (shard + 1) / shards; rank++) {
+        sweep_point point = sweep_plan_point(&self->plan, rank);
+        error cause;
+        if (self->table.rows[point.row].count)
+            continue;
+        if (sweep_plan_allows(&self->plan, &point, &cause))
+            arrput(self->ranks, rank);
+        else
+            sweep_table_fill(&self->table, &point, SWEEP_IMPOSSIBLE, NULL, cause.text);
+    }
+}
+
+/* A failure stays out of the journal, so that the next run tries that point again. */
+static bool take_point(void *context, const sweep_point *point, sweep_status outcome,
+                       const run_record *run, const char *message, error *err) {
+    sweep *self = context;
+    sweep_table_fill(&self->table, point, outcome, run, message);
+    progress_show(&self->bar, (double)++self->finished / (double)arrlenu(self->ranks));
+    return outcome == SWEEP_FAILED ||
+           journal_add(&self->journal, &self->table.rows[point->row], err);
+}
+
+static void take_warning(void *context, const char *text) {
+    print_warning(&((sweep *)context)->bar, text);
+}
+
+static bool run_sweep(sweep *self, error *err) {
+    if (!make_plan(self, err) || !check_inputs(self->call, err) || !open_outputs(self, err) ||
+        !open_journal(self, err))
+        return false;
+    size_t resumed = self->journal.rows;
+    choose_points(self);
+    sweep_work work = {&self->plan, self->ranks,  arrlenu(self->ranks), omp_get_max_threads(),
+                       take_point,  take_warning, .context = self};
+    self->bar = progress_start(stderr);
+    bool ok = sweep_schedule(&work, err);
+    progress_clear(&self->bar);
+    if (!ok || !write_outputs(self, err))
+        return false;
+    fprintf(summary_stream(self), "loaded %zu, rasterized %zu, simulated %zu, resumed %zu\n",
+            work.loads, work.rasterizations, work.count, resumed);
+    return summarize(self, err);
+}
+
+status command_sweep(invocation *call, error *err) {
+    sweep self = {.call = call};
+    bool ok = run_sweep(&self, err);
+    journal_close(&self.journal, ok);
+    arrfree(self.ranks);
+    sweep_table_free(&self.table);
+    sweep_plan_free(&self.plan);
+    return ok ? STATUS_DONE : STATUS_ERROR;
+}
+
+status command_merge(invocation *call, error *err) {
+    sweep self = {.call = call};
+    bool ok = open_outputs(&self, err);
+    for (size_t i = 0; ok && i < call->operand_count; i++)
+        ok = sweep_table_read(&self.table, call->operands[i], err);
+    ok = ok && sweep_table_check_whole(&self.table, err) && write_outputs(&self, err) &&
+         summarize(&self, err);
+    sweep_table_free(&self.table);
+    return ok ? STATUS_DONE : STATUS_ERROR;
+}

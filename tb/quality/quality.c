@@ -1,0 +1,127 @@
+#include "tb/quality/quality.h"
+
+#include "tb/quality/canvas.h"
+
+#include <math.h>
+
+const quality_mode quality_modes[QUALITY_MODES] = {
+    {"nearest", SCENE_FILTER_NEAREST, 1},   {"linear", SCENE_FILTER_LINEAR, 1},
+    {"bilinear", SCENE_FILTER_BILINEAR, 1}, {"trilinear", SCENE_FILTER_TRILINEAR, 1},
+    {"2x", SCENE_FILTER_TRILINEAR, 2},      {"4x", SCENE_FILTER_TRILINEAR, 4},
+    {"8x", SCENE_FILTER_TRILINEAR, 8},      {"16x", SCENE_FILTER_TRILINEAR, 16},
+};
+
+/* Pixels a frame. Slow, and in step with neither the pixels nor the quads. */
+static const float pan[2] = {0.37F, 0.23F};
+
+/* Frame N is in picture N % 2. */
+typedef struct journey {
+    const quality_request *request;
+    quality_result *result;
+    loaded_scene *scene;
+    picture truths[2], frames[QUALITY_MODES][2];
+    double squared_error[QUALITY_MODES], squared_shimmer[QUALITY_MODES];
+} journey;
+
+static bool create_pictures(picture pair[2], picture *first, const scene_options *view,
+                            error *err) {
+    return picture_create(&pair[0], view->width, view->height, err) &&
+           picture_create(&pair[1], view->width, view->height, err) &&
+           picture_create(first, view->width, view->height, err);
+}
+
+static void keep(picture *first, const picture *frame) {
+    picture_paste(first, 0, 0, frame, (picture_box){0, 0, frame->width, frame->height}, 1);
+}
+
+/* A unit that lacks anisotropy still gets its image, to show what the feature would buy. */
+static bool count_cost(const journey *self, const scene_options *view, canvas *drawn,
+                       quality_score *score, error *err) {
+    bench_options timed = {ENGINE_CYCLE, .config = self->request->config};
+    score->possible = canvas_draw(drawn, self->scene, view, &timed, err);
+    if (score->possible)
+        score->stats = drawn->stats;
+    return score->possible || drawn->stats.lacking_features == TEXSIM_FEATURE_ANISOTROPY ||
+           fail_at(err, "%s", self->request->input);
+}
+
+static bool score_mode(journey *self, scene_options view, unsigned frame, size_t mode, error *err) {
+    view.filter = quality_modes[mode].filter;
+    view.anisotropy = quality_modes[mode].anisotropy;
+    view.on_warning = NULL;
+    bench_options untimed = {ENGINE_FUNCTIONAL, .config = bench_config_default()};
+    untimed.config.layout = self->request->config.layout;
+    quality_score *score = &self->result->scores[mode];
+    picture *pair = self->frames[mode], *now = &pair[frame % 2];
+
+    canvas drawn;
+    bool ok = canvas_open(&drawn, err) && (frame || count_cost(self, &view, &drawn, score, err)) &&
+              canvas_draw(&drawn, self->scene, &view, &untimed, err);
+    if (ok) {
+        picture_take(now, drawn.frame);
+        self->squared_error[mode] += picture_squared_error(now, &self->truths[frame % 2]);
+        if (frame)
+            self->squared_shimmer[mode] += picture_squared_shimmer(pair, self->truths);
+        else
+            keep(&score->first, now);
+    }
+    canvas_close(&drawn);
+    return ok;
+}
+
+static bool score_frame(journey *self, unsigned frame, error *err) {
+    const quality_request *request = self->request;
+    scene_options view = request->view;
+    for (int axis = 0; axis < 3; axis++)
+        view.move[axis] += (float)frame * request->move[axis];
+    for (int axis = 0; axis < 2; axis++)
+        view.shift[axis] += (float)frame * pan[axis];
+    if (frame)
+        view.on_warning = NULL;
+    if (!truth_draw(self->scene, &view, request->config.layout, &self->truths[frame % 2], err))
+        return false;
+    if (!frame)
+        keep(&self->result->truth, &self->truths[0]);
+
+    error causes[QUALITY_MODES];
+    bool scored[QUALITY_MODES];
+#pragma omp parallel for schedule(dynamic)
+    for (size_t mode = 0; mode < QUALITY_MODES; mode++)
+        scored[mode] = score_mode(self, view, frame, mode, &causes[mode]);
+    for (size_t mode = 0; mode < QUALITY_MODES; mode++)
+        if (!scored[mode])
+            return fail(err, "%s", causes[mode].text);
+    if (request->on_progress)
+        request->on_progress(request->context, (frame + 1.0) / request->frames);
+    return true;
+}
+
+bool quality_measure(const quality_request *request, quality_result *result, error *err) {
+    *result = (quality_result){0};
+    journey self = {request, result, .scene = scene_open(request->input, &request->view, err)};
+    bool ok = self.scene && scene_share_textures(self.scene, request->config.layout, err) &&
+              create_pictures(self.truths, &result->truth, &request->view, err);
+    for (size_t mode = 0; ok && mode < QUALITY_MODES; mode++)
+        ok = create_pictures(self.frames[mode], &result->scores[mode].first, &request->view, err);
+    for (unsigned frame = 0; ok && frame < request->frames; frame++)
+        ok = score_frame(&self, frame, err);
+
+    for (size_t mode = 0; mode < QUALITY_MODES; mode++) {
+        quality_score *score = &result->scores[mode];
+        score->error = sqrt(self.squared_error[mode] / request->frames);
+        score->psnr = picture_psnr(self.squared_error[mode] / request->frames);
+        score->shimmer = sqrt(self.squared_shimmer[mode] / fmax(request->frames - 1, 1));
+        picture_free(&self.frames[mode][0]);
+        picture_free(&self.frames[mode][1]);
+    }
+    picture_free(&self.truths[0]);
+    picture_free(&self.truths[1]);
+    scene_close(self.scene);
+    return ok;
+}
+
+void quality_result_free(quality_result *result) {
+    picture_free(&result->truth);
+    for (size_t mode = 0; mode < QUALITY_MODES; mode++)
+        picture_free(&result->scores[mode].first);
+}

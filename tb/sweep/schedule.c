@@ -1,0 +1,225 @@
+#include "tb/sweep/schedule.h"
+
+#include "tb/sweep/recording.h"
+#include "tb/trace/trace.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An input under one choice of the options that act on loading. */
+typedef struct source {
+    enum { SOURCE_WAITING, SOURCE_LOADING, SOURCE_READY } state;
+    loaded_scene *scene; /* NULL for a trace */
+    texture_shelf shelf;
+    char *failure;
+    size_t views_left;
+} source;
+
+/* A source under one choice of the other scene options. Its points index the work's ranks. */
+typedef struct view {
+    source *from;
+    recording *quads; /* NULL after a failure */
+    char *failure;
+    size_t next_point, end_point, points_left;
+    struct view *next_ready;
+} view;
+
+typedef struct scheduler {
+    sweep_work *work;
+    source *sources;
+    view *views;
+    size_t source_count, view_count;
+
+    pthread_mutex_t lock; /* over what follows, and the counts and states above */
+    pthread_cond_t changed;
+    size_t next_view, points_unstarted;
+    view *ready; /* recorded views that have points to start */
+    bool stopped;
+    error *err;
+} scheduler;
+
+static bool starts_group(const sweep_work *work, size_t index, sweep_stage stage) {
+    size_t size = work->plan->points_sharing[stage];
+    return index == 0 || work->ranks[index] / size != work->ranks[index - 1] / size;
+}
+
+static bool group_points(scheduler *self) {
+    const sweep_work *work = self->work;
+    size_t most = work->plan->points / work->plan->points_sharing[SWEEP_RASTERIZE];
+    self->sources = calloc(most, sizeof *self->sources);
+    self->views = calloc(most, sizeof *self->views);
+    for (size_t i = 0; self->sources && self->views && i < work->count; i++) {
+        if (starts_group(work, i, SWEEP_LOAD))
+            self->sources[self->source_count++].shelf = TEXTURE_SHELF_INIT;
+        source *from = &self->sources[self->source_count - 1];
+        if (starts_group(work, i, SWEEP_RASTERIZE)) {
+            self->views[self->view_count++] = (view){.from = from, .next_point = i};
+            from->views_left++;
+        }
+        self->views[self->view_count - 1].end_point = i + 1;
+        self->views[self->view_count - 1].points_left++;
+    }
+    return self->sources && self->views;
+}
+
+static void close_source(source *self) {
+    scene_close(self->scene);
+    shelf_clear(&self->shelf);
+    free(self->failure);
+    self->scene = NULL;
+    self->failure = NULL;
+}
+
+static void close_view(view *self) {
+    recording_destroy(self->quads);
+    free(self->failure);
+    self->quads = NULL;
+    self->failure = NULL;
+}
+
+static void pass_warning(void *context, const char *text) {
+    scheduler *self = context;
+    pthread_mutex_lock(&self->lock);
+    self->work->on_warning(self->work->context, text);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static sweep_point point_at(scheduler *self, size_t index) {
+    sweep_point point = sweep_plan_point(self->work->plan, self->work->ranks[index]);
+    point.scene.on_warning = pass_warning;
+    point.scene.context = self;
+    return point;
+}
+
+/* Each of the three jobs is entered and left with the lock held, and works without it. */
+
+static void load_source(scheduler *self, const view *first) {
+    source *from = first->from;
+    sweep_point point = point_at(self, first->next_point);
+    from->state = SOURCE_LOADING;
+    self->work->loads++;
+    if (!trace_is_trace_path(point.input)) {
+        pthread_mutex_unlock(&self->lock);
+        error cause;
+        from->scene = scene_open(point.input, &point.scene, &cause);
+        from->failure = from->scene ? NULL : strdup(cause.text);
+        pthread_mutex_lock(&self->lock);
+    }
+    from->state = SOURCE_READY;
+}
+
+static bool push_view(const source *from, const sweep_point *point, recording *quads, error *err) {
+    if (from->scene)
+        return scene_draw(from->scene, &point->scene, recording_sink(quads), err);
+    if (trace_is_trace_path(point->input))
+        return trace_read(point->input, recording_sink(quads), err);
+    return fail(err, "%s", from->failure ? from->failure : "out of memory");
+}
+
+static void record_view(scheduler *self, view *next) {
+    sweep_point point = point_at(self, next->next_point);
+    self->next_view++;
+    self->work->rasterizations += next->from->scene != NULL;
+    pthread_mutex_unlock(&self->lock);
+
+    error cause;
+    next->quads = recording_create(&cause);
+    if (!next->quads || !push_view(next->from, &point, next->quads, &cause) ||
+        !recording_finish(next->quads, &cause)) {
+        close_view(next);
+        next->failure = strdup(cause.text);
+    }
+
+    pthread_mutex_lock(&self->lock);
+    view **last = &self->ready;
+    while (*last)
+        last = &(*last)->next_ready;
+    *last = next;
+}
+
+static void take_incomplete(void *run, uint32_t id, const char *name, const char *why) {
+    run_record_incomplete(run, id, name, why);
+}
+
+static sweep_status simulate(const view *seen, sweep_point *point, run_record *run, error *err) {
+    point->bench.on_incomplete = take_incomplete;
+    point->bench.context = run;
+    error_set(err, "%s", seen->failure ? seen->failure : "out of memory");
+    bench *unit = seen->quads ? bench_open(&point->bench, err) : NULL;
+    if (!unit)
+        return SWEEP_FAILED;
+    bool ok = (recording_replay(seen->quads, &seen->from->shelf, point->bench.config.layout,
+                                bench_sink(unit), err) &&
+               bench_finish(unit, err)) ||
+              fail_at(err, "%s", point->input);
+    run->stats = bench_statistics(unit);
+    bench_close(unit);
+    return ok ? SWEEP_OK : run->stats.lacking_features ? SWEEP_IMPOSSIBLE : SWEEP_FAILED;
+}
+
+static void run_point(scheduler *self, view *seen) {
+    size_t index = seen->next_point++;
+    if (seen->next_point == seen->end_point)
+        self->ready = seen->next_ready;
+    self->points_unstarted--;
+    pthread_mutex_unlock(&self->lock);
+
+    sweep_point point = point_at(self, index);
+    run_record run = {.input = point.input, .options = &point.bench};
+    error cause;
+    sweep_status status = simulate(seen, &point, &run, &cause);
+
+    pthread_mutex_lock(&self->lock);
+    const sweep_work *work = self->work;
+    self->stopped = self->stopped ||
+                    !work->on_point(work->context, &point, status, &run, cause.text, self->err);
+    run_record_free(&run);
+    if (--seen->points_left == 0) {
+        close_view(seen);
+        if (--seen->from->views_left == 0)
+            close_source(seen->from);
+    }
+}
+
+/* Views start in order, so that one scene loads at a time: Assimp's C interface has global state.
+ */
+static void serve(scheduler *self) {
+    pthread_mutex_lock(&self->lock);
+    while (self->points_unstarted && !self->stopped) {
+        view *next = self->next_view < self->view_count ? &self->views[self->next_view] : NULL;
+        if (self->ready) {
+            run_point(self, self->ready);
+        } else if (next && next->from->state == SOURCE_READY) {
+            record_view(self, next);
+        } else if (next && next->from->state == SOURCE_WAITING) {
+            load_source(self, next);
+        } else {
+            pthread_cond_wait(&self->changed, &self->lock);
+            continue;
+        }
+        pthread_cond_broadcast(&self->changed);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+bool sweep_schedule(sweep_work *work, error *err) {
+    scheduler self = {.work = work,
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .changed = PTHREAD_COND_INITIALIZER,
+                      .points_unstarted = work->count,
+                      .err = err};
+    self.stopped = !group_points(&self) && !fail(err, "out of memory");
+    /* A scene decodes its textures in a parallel region of its own. */
+    omp_set_max_active_levels(2);
+#pragma omp parallel num_threads(work->threads)
+    serve(&self);
+
+    for (size_t i = 0; i < self.view_count; i++)
+        close_view(&self.views[i]);
+    for (size_t i = 0; i < self.source_count; i++)
+        close_source(&self.sources[i]);
+    free(self.views);
+    free(self.sources);
+    return !self.stopped;
+}
