@@ -258,7 +258,9 @@ static device *open_device(const bench_options *options, error *err) {
     const texsim_config *config = &options->config.unit;
     if (options->engine == ENGINE_CYCLE)
         return model_device_open(config, options->observer, err);
-    rtl_options how = {options->stress, options->seed, options->wave_path};
+    rtl_options how = options->rtl;
+    how.random_state = options->stress;
+    how.seed = options->seed;
     device *rtl = rtl_device_open(config, &how, err);
     if (!rtl || options->engine == ENGINE_RTL)
         return rtl;

@@ -2,6 +2,7 @@
 #ifndef TB_BENCH_BENCH_H
 #define TB_BENCH_BENCH_H
 
+#include "tb/bench/device.h"
 #include "tb/bench/memory.h"
 #include "tb/trace/sink.h"
 #include "texsim/unit.h"
@@ -37,7 +38,7 @@ typedef struct bench_options {
     bench_config config;
     bool stress; /* random gaps, back-pressure, latency and initial state */
     uint64_t seed;
-    const char *wave_path; /* an FST file of the RTL's signals, or NULL */
+    rtl_options rtl; /* its seed and random state follow from the two above */
     /* Each may be NULL. */
     const struct tex_observer *observer; /* of the cycle model: see model/engine/observer.h */
     bool (*on_frame)(void *context, uint32_t width, uint32_t height, error *err);

@@ -2,7 +2,8 @@
 #ifndef TB_BENCH_DEVICE_H
 #define TB_BENCH_DEVICE_H
 
-#include "tb/util/error.h"
+#include "tb/bench/rtl_build.h"
+#include "tb/bench/rtl_pins.h"
 #include "texsim/unit.h"
 
 /* A device is the first member of its owner's struct, and starts just out of reset. */
@@ -23,8 +24,16 @@ device *model_device_open(const texsim_config *config, const struct tex_observer
 typedef struct rtl_options {
     bool random_state; /* what reset does not clear starts at random, not at zero */
     uint64_t seed;
-    const char *wave_path; /* an FST file, or NULL */
+    const char *wave_path;     /* an FST file, or NULL; it adds waves to the recipe */
+    uint64_t first_wave_cycle; /* earlier ones are not written */
+    const char *coverage_path; /* likewise for Verilator's counts, written on closing */
+    rtl_recipe recipe;
+    const rtl_shim *shim; /* from rtl_load, in place of the recipe; or NULL */
+    const rtl_taps *taps; /* or NULL */
 } rtl_options;
+
+/* Builds the recipe if need be. The result lasts until the program ends. */
+const rtl_shim *rtl_load(const texsim_config *config, const rtl_options *options, error *err);
 
 device *rtl_device_open(const texsim_config *config, const rtl_options *options, error *err);
 

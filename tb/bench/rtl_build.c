@@ -1,92 +1,136 @@
 #include "tb/bench/rtl_build.h"
 
+#include "tb/bench/verilator.h"
 #include "tb/util/embed.h"
+#include "tb/util/names.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 EMBED(embedded_rtl, RTL_BUNDLE);
 EMBED(embedded_shim, "tb/bench/rtl_shim.cpp");
 EMBED(embedded_pins, "tb/bench/rtl_pins.h");
 
-static const struct source {
-    const char *name, *text;
-} sources[] = {
-    {"tex_unit.sv", embedded_rtl}, {"rtl_shim.cpp", embedded_shim}, {"rtl_pins.h", embedded_pins}};
+enum { SOURCE_COUNT = 4 };
 
-enum { SOURCE_COUNT = sizeof sources / sizeof sources[0], PARAMETER_COUNT = 9, MAX_WORDS = 48 };
+/* The sources are copied to a folder of the build's own, under these names, because Verilator's
+ * makefile passes paths through a shell. */
+typedef struct job {
+    struct {
+        const char *name, *text;
+    } sources[SOURCE_COUNT];
+    verilator_command command;
+    char parameters[RTL_PARAMETER_COUNT][48];
+} job;
 
-/* No word comes from the user: Verilator's makefile passes them through a shell. */
-typedef struct command {
-    const char *words[MAX_WORDS];
-    char parameters[PARAMETER_COUNT][48];
-} command;
-
-static void compose(command *to, const texsim_config *config, bool with_waves) {
-    *to = (command){.words = {"verilator",
-                              "--cc",
-                              "--exe",
-                              "--build",
-                              "-j",
-                              "0",
-                              "--top-module",
-                              "tex_unit",
-                              "-O3",
-                              "-Wno-fatal",
-                              "--no-MMD",
-                              "--x-initial",
-                              "unique",
-                              "--Mdir",
-                              ".",
-                              "-o",
-                              "unit.so",
-                              "--output-split",
-                              "20000",
-                              "-CFLAGS",
-                              "-fPIC -fvisibility=hidden",
-                              "-LDFLAGS",
-                              "-shared",
-                              "-MAKEFLAGS",
-                              "OPT_FAST=-O1 OPT_GLOBAL=-O0",
-                              "tex_unit.sv",
-                              "rtl_shim.cpp"}};
+void rtl_list_parameters(const texsim_config *config, rtl_parameter list[RTL_PARAMETER_COUNT]) {
     const struct {
-        const char *name;
+        const char *name, *width;
         uint32_t value;
-    } parameters[PARAMETER_COUNT] = {
-        {"CacheBytes=", config->cache_bytes},
-        {"Ways=", config->ways},
-        {"Banks=", config->banks},
-        {"Policy=2'd", config->policy},
-        {"FifoDepth=", config->fifo_depth},
-        {"MissDepth=", config->miss_depth},
-        {"RawBeats=", config->raw_beats},
-        {"BusBytes=", config->bus_bytes},
-        {"Features=18'd", config->features},
+    } parameters[RTL_PARAMETER_COUNT] = {
+        {"CacheBytes", "", config->cache_bytes},
+        {"Ways", "", config->ways},
+        {"Banks", "", config->banks},
+        {"Policy", "2'd", config->policy},
+        {"FifoDepth", "", config->fifo_depth},
+        {"MissDepth", "", config->miss_depth},
+        {"RawBeats", "", config->raw_beats},
+        {"BusBytes", "", config->bus_bytes},
+        {"Features", "18'd", config->features},
     };
-    size_t count = 0;
-    while (to->words[count])
-        count++;
-    for (size_t i = 0; i < PARAMETER_COUNT; i++) {
-        snprintf(to->parameters[i], sizeof to->parameters[i], "-G%s%" PRIu32, parameters[i].name,
+    for (size_t i = 0; i < RTL_PARAMETER_COUNT; i++) {
+        list[i].name = parameters[i].name;
+        snprintf(list[i].value, sizeof list[i].value, "%s%" PRIu32, parameters[i].width,
                  parameters[i].value);
-        to->words[count++] = to->parameters[i];
     }
-    if (with_waves) {
-        to->words[count++] = "--trace-fst";
-        to->words[count] = "--trace-structs";
+}
+
+static void compose(job *to, const texsim_config *config, const rtl_recipe *recipe) {
+    // clang-format off
+    static const char *const always[] = {
+        "--cc", "--exe", "--build", "-j", "0", "--top-module", "tex_unit", "--no-MMD",
+        "-Wno-fatal", "-Wno-lint", "--x-initial", "unique", "--Mdir", ".", "-o", "unit.so",
+        "-CFLAGS", "-fPIC -fvisibility=hidden", "-LDFLAGS", "-shared",
+        "tex_unit.sv", "bound.sv", "rtl_shim.cpp"};
+    static const char *const optimised[] = {
+        "-O3", "--output-split", "20000", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"};
+    static const char *const quick[] = {
+        "--output-split", "0", "--output-split-cfuncs", "2000", "--output-split-ctrace", "2000",
+        "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"};
+    // clang-format on
+    static const char *const waves[] = {"--trace-fst", "--trace-structs"};
+    static const char *const coverage[] = {"--coverage-line", "--coverage-toggle"};
+    verilator_command *command = &to->command;
+    verilator_add(command, always, COUNT_OF(always));
+    verilator_add(command, optimised, recipe->quick ? 0 : COUNT_OF(optimised));
+    verilator_add(command, quick, recipe->quick ? COUNT_OF(quick) : 0);
+    verilator_add(command, waves, recipe->waves ? COUNT_OF(waves) : 0);
+    verilator_add(command, coverage, recipe->coverage ? COUNT_OF(coverage) : 0);
+    rtl_parameter parameters[RTL_PARAMETER_COUNT];
+    rtl_list_parameters(config, parameters);
+    for (size_t i = 0; i < RTL_PARAMETER_COUNT && !recipe->netlist; i++) {
+        snprintf(to->parameters[i], sizeof to->parameters[i], "-G%s=%s", parameters[i].name,
+                 parameters[i].value);
+        verilator_add(command, &(const char *){to->parameters[i]}, 1);
     }
+    verilator_add(command, recipe->flags, RTL_MAX_FLAGS);
+}
+
+/* Each `line directive ends in a level. As they come, every file seems included by the last. */
+static char *unnest(char *text) {
+    for (char *line = text; (line = strstr(line, "\n`line ")); line++)
+        strchrnul(line + 1, '\n')[-1] = '0';
+    return text;
+}
+
+/* Verilator reads the list and follows the includes itself, so the text has all that counts. */
+static char *preprocess(const rtl_recipe *recipe, FILE *out, FILE *log, error *err) {
+    static const char *const words[] = {"-E", "-Wno-fatal", "-F", "tex_unit.f"};
+    verilator_command command = {0};
+    verilator_add(&command, recipe->flags, RTL_MAX_FLAGS);
+    verilator_add(&command, words, COUNT_OF(words));
+    if (!verilator_run(&command, recipe->folder, out, log, err))
+        return NULL;
+    char *text = NULL;
+    size_t size = 0;
+    rewind(out);
+    if (getdelim(&text, &size, '\0', out) > 0)
+        return unnest(text);
+    free(text);
+    error_set(err, "tex_unit.f lists no source");
+    return NULL;
+}
+
+char *rtl_source_text(const rtl_recipe *recipe, error *err) {
+    if (!recipe->folder) {
+        error_set(err, "out of memory");
+        return strdup(embedded_rtl);
+    }
+    char list[PATH_MAX], *text = NULL;
+    snprintf(list, sizeof list, "%s/tex_unit.f", recipe->folder);
+    if (access(list, R_OK) != 0) {
+        error_set(err, "%s: %s (a folder of RTL lists its files there, as rtl/ does)", list,
+                  strerror(errno));
+        return NULL;
+    }
+    FILE *out = tmpfile(), *log = out ? tmpfile() : NULL;
+    if (!log)
+        error_set(err, "%s: %s", P_tmpdir, strerror(errno));
+    else if (!(text = preprocess(recipe, out, log, err)))
+        error_prefix(err, "%s", recipe->folder);
+    if (log)
+        fclose(log);
+    if (out)
+        fclose(out);
+    return text;
 }
 
 /* FNV-1a, with the terminator. */
@@ -97,12 +141,12 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return hash;
 }
 
-static uint64_t hash_build(const command *verilate) {
+static uint64_t hash_job(const job *work) {
     uint64_t hash = 0xcbf29ce484222325U;
     for (size_t i = 0; i < SOURCE_COUNT; i++)
-        hash = hash_text(hash, sources[i].text);
-    for (const char *const *word = verilate->words; *word; word++)
-        hash = hash_text(hash, *word);
+        hash = hash_text(hash, work->sources[i].text);
+    for (size_t i = 0; i < work->command.count; i++)
+        hash = hash_text(hash, work->command.words[i]);
     return hash;
 }
 
@@ -128,49 +172,22 @@ static void make_folders(char *folder) {
     }
 }
 
-static bool write_sources(const char *work, error *err) {
+static bool write_sources(const job *work, const char *folder, error *err) {
     for (size_t i = 0; i < SOURCE_COUNT; i++) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", work, sources[i].name);
+        snprintf(path, sizeof path, "%s/%s", folder, work->sources[i].name);
         FILE *file = fopen(path, "w");
-        bool written = file && fputs(sources[i].text, file) >= 0;
+        bool written = file && fputs(work->sources[i].text, file) >= 0;
         if ((file && fclose(file) != 0) || !written)
             return fail(err, "%s: %s", path, strerror(errno));
     }
     return true;
 }
 
-static bool run_verilator(const command *verilate, const char *work, const char *log, error *err) {
-    int log_file = open(log, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, log_file, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, log_file, STDERR_FILENO);
-    posix_spawn_file_actions_addchdir_np(&actions, work);
-    /* Only what finds the tools is passed on: an outer make's flags would steer Verilator's. */
-    char *environment[3] = {NULL};
-    size_t kept = 0;
-    for (char **entry = environ; *entry && kept < 2; entry++)
-        if (strncmp(*entry, "PATH=", 5) == 0 || strncmp(*entry, "VERILATOR_ROOT=", 15) == 0)
-            environment[kept++] = *entry;
-    pid_t child;
-    int problem = posix_spawnp(&child, verilate->words[0], &actions, NULL,
-                               (char *const *)verilate->words, environment);
-    posix_spawn_file_actions_destroy(&actions);
-    close(log_file);
-    if (problem)
-        return fail(err, "the rtl engine needs Verilator, make and a C++ compiler: verilator: %s",
-                    strerror(problem));
-    int status = 0;
-    if (waitpid(child, &status, 0) != child || !WIFEXITED(status) || WEXITSTATUS(status) != 0)
-        return fail(err, "Verilator could not compile the RTL: see %s", log);
-    return true;
-}
-
 /* The object gets its name only when it is whole. */
-static bool install(const char *work, const char *path, error *err) {
+static bool install(const char *folder, const char *path, error *err) {
     char built[PATH_MAX], partial[PATH_MAX];
-    snprintf(built, sizeof built, "%s/unit.so", work);
+    snprintf(built, sizeof built, "%s/unit.so", folder);
     snprintf(partial, sizeof partial, "%s.part", path);
     int from = open(built, O_RDONLY | O_CLOEXEC);
     int to = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
@@ -189,39 +206,55 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static bool build(const command *verilate, const char *log, const char *path, error *err) {
+static bool build(const job *work, FILE *log, const char *path, error *err) {
     /* Not $TMPDIR, which may have a name that Verilator's makefile refuses. */
-    char work[] = P_tmpdir "/texsim-XXXXXX";
-    if (!mkdtemp(work))
-        return fail(err, "%s: %s", work, strerror(errno));
+    char folder[] = P_tmpdir "/texsim-XXXXXX";
+    if (ftruncate(fileno(log), 0) != 0 || !mkdtemp(folder))
+        return fail(err, "%s: %s", folder, strerror(errno));
     if (isatty(STDERR_FILENO))
         fputs("Compiling this configuration of the RTL; later runs reuse it.\n", stderr);
-    bool built = write_sources(work, err) && run_verilator(verilate, work, log, err) &&
-                 install(work, path, err);
-    nftw(work, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    bool built = write_sources(work, folder, err) &&
+                 verilator_run(&work->command, folder, log, log, err) && install(folder, path, err);
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return built;
 }
 
-bool rtl_build(const texsim_config *config, bool with_waves, char path[PATH_MAX], error *err) {
-    command verilate;
-    compose(&verilate, config, with_waves);
-    char folder[PATH_MAX], log[PATH_MAX];
+static bool find_or_build(const job *work, char path[PATH_MAX], error *err) {
+    char folder[PATH_MAX], log_path[PATH_MAX];
     if (!find_cache(folder, err))
         return false;
-    uint64_t hash = hash_build(&verilate);
+    uint64_t hash = hash_job(work);
     snprintf(path, PATH_MAX, "%s%016" PRIx64 ".so", folder, hash);
-    snprintf(log, sizeof log, "%s%016" PRIx64 ".log", folder, hash);
+    snprintf(log_path, sizeof log_path, "%s%016" PRIx64 ".log", folder, hash);
     if (access(path, R_OK) == 0)
         return true;
 
     make_folders(folder);
-    int lock = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (lock < 0)
+    FILE *log = fopen(log_path, "a+e");
+    if (!log)
         return fail(err,
                     "cannot keep the compiled RTL in %s: %s (TEXSIM_CACHE names another folder)",
                     folder, strerror(errno));
-    flock(lock, LOCK_EX);
-    bool built = access(path, R_OK) == 0 || build(&verilate, log, path, err);
-    close(lock);
+    flock(fileno(log), LOCK_EX);
+    bool built = access(path, R_OK) == 0 || build(work, log, path, err);
+    size_t used = built ? 0 : strlen(err->text);
+    if (!built && ftell(log) > 0)
+        snprintf(err->text + used, sizeof err->text - used, "\nThe whole log is %s", log_path);
+    fclose(log);
     return built;
+}
+
+bool rtl_build(const texsim_config *config, const rtl_recipe *recipe, char path[PATH_MAX],
+               error *err) {
+    char *rtl = rtl_source_text(recipe, err);
+    if (!rtl)
+        return false;
+    job work = {.sources = {{"tex_unit.sv", rtl},
+                            {"bound.sv", recipe->bound ? recipe->bound : ""},
+                            {"rtl_shim.cpp", embedded_shim},
+                            {"rtl_pins.h", embedded_pins}}};
+    compose(&work, config, recipe);
+    bool built = find_or_build(&work, path, err);
+    free(rtl);
+    return built || (recipe->folder && fail_at(err, "%s", recipe->folder));
 }

@@ -1,10 +1,11 @@
 #include "tb/bench/device.h"
 #include "tb/bench/rtl_bits.h"
-#include "tb/bench/rtl_build.h"
 
 #include <dlfcn.h>
-#include <limits.h>
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { AXI_OKAY = 0, AXI_SLVERR = 2 };
 
@@ -64,21 +65,47 @@ static void close_device(device *base) {
     free(self);
 }
 
-device *rtl_device_open(const texsim_config *config, const rtl_options *options, error *err) {
+const rtl_shim *rtl_load(const texsim_config *config, const rtl_options *options, error *err) {
+    if (options->shim)
+        return options->shim;
+    rtl_recipe recipe = options->recipe;
+    recipe.waves |= options->wave_path != NULL;
+    recipe.coverage |= options->coverage_path != NULL;
     char path[PATH_MAX];
-    if (!rtl_build(config, options->wave_path, path, err))
+    if (!rtl_build(config, &recipe, path, err))
         return NULL;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const rtl_shim *shim = library ? dlsym(library, "texsim_rtl_shim") : NULL;
+    if (!shim)
+        error_set(err, "cannot load the RTL: %s", dlerror());
+    return shim;
+}
+
+/* Verilator's runtime ends the program on a file that it cannot create. */
+static bool can_write(const char *path, error *err) {
+    FILE *file = path ? fopen(path, "ae") : NULL;
+    return !path || (file && fclose(file) == 0) ||
+           fail(err, "%s: cannot write: %s", path, strerror(errno));
+}
+
+device *rtl_device_open(const texsim_config *config, const rtl_options *options, error *err) {
+    if (!can_write(options->wave_path, err) || !can_write(options->coverage_path, err))
+        return NULL;
+    const rtl_shim *shim = rtl_load(config, options, err);
     rtl_device *self = shim ? calloc(1, sizeof *self) : NULL;
     if (!self) {
-        error_set(err, "cannot load the RTL: %s", shim ? "out of memory" : dlerror());
+        if (shim)
+            error_set(err, "out of memory");
         return NULL;
     }
     self->base = (device){&self->outputs, tick, reset, close_device, NULL};
     self->shim = shim;
-    int seed = options->random_state ? (int)(options->seed % INT_MAX) + 1 : 0;
-    self->unit = shim->open(seed, options->wave_path);
+    self->unit = shim->open(
+        &(rtl_settings){.seed = options->random_state ? (int)(options->seed % INT_MAX) + 1 : 0,
+                        .wave_path = options->wave_path,
+                        .wave_start = 2 * options->first_wave_cycle,
+                        .coverage_path = options->coverage_path,
+                        .taps = options->taps});
     reset(&self->base);
     return &self->base;
 }

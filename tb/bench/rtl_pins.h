@@ -20,9 +20,25 @@ typedef struct rtl_pins {
     bool request_ready, response_valid, invalidate_ready, ar_valid, r_ready;
 } rtl_pins;
 
+/* Takes the calls that SystemVerilog bound into the unit makes through DPI: tex_tap_stage, and
+ * then tex_tap for each of that stage's fields. An index of -1 is none. */
+typedef struct rtl_taps {
+    void (*stage)(void *context, const char *name);
+    void (*field)(void *context, const char *name, uint64_t value, const int index[3]);
+    void *context;
+} rtl_taps;
+
+/* Each pointer may be NULL, and otherwise needs a build that has the feature. */
+typedef struct rtl_settings {
+    int seed;              /* 0 starts every register at zero */
+    const char *wave_path; /* cycle n is at time 2n + 2; time 0 is the reset */
+    uint64_t wave_start;   /* the first time that is written */
+    const char *coverage_path;
+    const rtl_taps *taps;
+} rtl_settings;
+
 typedef struct rtl_shim {
-    /* A seed of 0 starts every register at zero. `wave_path` may be NULL. */
-    void *(*open)(int seed, const char *wave_path);
+    void *(*open)(const rtl_settings *settings);
     /* Applies the inputs, gives one rising edge, and reads the outputs. */
     void (*clock)(void *unit, rtl_pins *pins);
     void (*close)(void *unit);

@@ -5,14 +5,17 @@
 #if VM_TRACE
 #include "verilated_fst_c.h"
 #endif
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
 
 #include <cstring>
 #include <memory>
 
 namespace {
 
-struct Unit {
-    VerilatedContext context;
+struct Unit : VerilatedContext {
+    rtl_settings settings;
     std::unique_ptr<Vtex_unit> top;
 #if VM_TRACE
     VerilatedFstC wave;
@@ -25,17 +28,20 @@ static_assert(sizeof(Vtex_unit::response_o) == sizeof(uint32_t) * RESPONSE_WORDS
 static_assert(sizeof(Vtex_unit::counters_o) == sizeof(uint32_t) * COUNTER_WORDS,
               "the counters changed");
 
-void *open_unit(int seed, const char *wave_path) {
+void *open_unit(const rtl_settings *settings) {
     auto *unit = new Unit;
-    Verilated::threadContextp(&unit->context);
-    unit->context.threads(1);
-    unit->context.randReset(seed ? 2 : 0);
-    unit->context.randSeed(seed);
-    unit->context.traceEverOn(wave_path != nullptr);
-    unit->top = std::make_unique<Vtex_unit>(&unit->context);
+    Verilated::threadContextp(unit);
+    unit->settings = *settings;
+    unit->threads(1);
+    unit->randReset(settings->seed ? 2 : 0);
+    unit->randSeed(settings->seed);
+    unit->traceEverOn(settings->wave_path != nullptr);
+    unit->top = std::make_unique<Vtex_unit>(unit);
 #if VM_TRACE
-    unit->top->trace(&unit->wave, 99);
-    unit->wave.open(wave_path);
+    if (settings->wave_path) {
+        unit->top->trace(&unit->wave, 99);
+        unit->wave.open(settings->wave_path);
+    }
 #endif
     return unit;
 }
@@ -44,14 +50,16 @@ void settle(Unit &unit, bool clock) {
     unit.top->clk_i = clock;
     unit.top->eval();
 #if VM_TRACE
-    unit.wave.dump(unit.context.time());
-    unit.context.timeInc(1);
+    if (unit.settings.wave_path && unit.time() >= unit.settings.wave_start)
+        unit.wave.dump(unit.time());
+    unit.timeInc(1);
 #endif
 }
 
 void clock_unit(void *handle, rtl_pins *pins) {
     Unit &unit = *static_cast<Unit *>(handle);
     Vtex_unit &top = *unit.top;
+    Verilated::threadContextp(&unit);
     top.rst_i = pins->reset;
     top.request_valid_i = pins->request_valid;
     std::memcpy(top.request_i.data(), pins->request, sizeof pins->request);
@@ -80,11 +88,30 @@ void clock_unit(void *handle, rtl_pins *pins) {
 
 void close_unit(void *handle) {
     std::unique_ptr<Unit> unit(static_cast<Unit *>(handle));
-    Verilated::threadContextp(&unit->context);
+    Verilated::threadContextp(unit.get());
     unit->top->final();
+#if VM_COVERAGE
+    if (unit->settings.coverage_path)
+        unit->coveragep()->write(unit->settings.coverage_path);
+#endif
+}
+
+const rtl_taps *current_taps() {
+    return static_cast<Unit *>(Verilated::threadContextp())->settings.taps;
 }
 
 } // namespace
+
+extern "C" void tex_tap_stage(const char *name) {
+    if (const rtl_taps *taps = current_taps())
+        taps->stage(taps->context, name);
+}
+
+extern "C" void tex_tap(const char *name, long long value, int i, int j, int k) {
+    const int index[] = {i, j, k};
+    if (const rtl_taps *taps = current_taps())
+        taps->field(taps->context, name, value, index);
+}
 
 extern "C" __attribute__((visibility("default")))
 const rtl_shim texsim_rtl_shim = {open_unit, clock_unit, close_unit};

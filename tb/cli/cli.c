@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GROUPS = 6 };
+enum { MAX_GROUPS = 8 };
 
 typedef struct command {
     const char *name;
@@ -22,14 +22,15 @@ typedef struct command {
 
 // clang-format off
 #define SCENE_GROUP {&scene_argp, 0, "Scene:", 2}
+#define RTL_GROUP {&rtl_argp, 0, "RTL:", 4}
 #define CONFIG_GROUP {&config_argp, 0, "Configuration:", 3}
 #define BENCH_GROUPS {&bench_argp, 0, NULL, 0}, SCENE_GROUP, CONFIG_GROUP
 
 static const command commands[] = {
     {"run", "INPUT", "Run one engine, and print the summary", command_run,
-     options_print_configuration, {{.argp = &engine_argp}, BENCH_GROUPS}},
+     options_print_configuration, {{.argp = &engine_argp}, BENCH_GROUPS, RTL_GROUP}},
     {"cosim", "INPUT", "Run the cycle model and the RTL in lockstep", command_cosim,
-     options_print_configuration, {BENCH_GROUPS}},
+     options_print_configuration, {{.argp = &cosim_argp}, BENCH_GROUPS, RTL_GROUP}},
     {"sweep", "INPUT...", "Run every combination of the varied values", command_sweep,
      options_print_configuration,
      {{.argp = &sweep_argp}, {.argp = &table_argp}, {.argp = &engine_argp}, SCENE_GROUP,

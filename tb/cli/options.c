@@ -27,6 +27,12 @@ enum {
     OPTION_ENGINE,
     OPTION_STRESS,
     OPTION_WAVE,
+    OPTION_RTL_DIR,
+    OPTION_RTL_NETLIST,
+    OPTION_RTL_QUICK,
+    OPTION_RTL_FLAG,
+    OPTION_RTL_COVERAGE,
+    OPTION_NO_DIAGNOSIS,
     OPTION_RESULTS,
     OPTION_STATS,
     OPTION_IMAGE,
@@ -64,10 +70,22 @@ static const struct argp_option engine_table[] = {
 };
 static const struct argp_option bench_table[] = {
     {"stress", OPTION_STRESS, "SEED", 0, "Random gaps, stalls, latency and initial state", 0},
-    {"wave", OPTION_WAVE, "F.fst", 0, "Write the RTL's signals", 0},
     {"results", OPTION_RESULTS, "F.jsonl", 0, "Write each quad's colours", 0},
     {"stats", OPTION_STATS, "F.json", 0, "Write the statistics", 0},
     {"image", OPTION_IMAGE, "F.png", 0, "Write the frame", 0},
+    {0},
+};
+static const struct argp_option rtl_table[] = {
+    {"wave", OPTION_WAVE, "F.fst", 0, "Write the RTL's signals", 0},
+    {"rtl-dir", OPTION_RTL_DIR, "DIR", 0, "Take the RTL from this copy of rtl/", 0},
+    {"rtl-netlist", OPTION_RTL_NETLIST, "DIR", 0, "The same for a tex_unit without parameters", 0},
+    {"rtl-quick", OPTION_RTL_QUICK, NULL, 0, "Compile it sooner, to run slower", 0},
+    {"rtl-flag", OPTION_RTL_FLAG, "WORD", 0, "Pass one more word to Verilator", 0},
+    {"rtl-coverage", OPTION_RTL_COVERAGE, "F.dat", 0, "Write Verilator's coverage counts", 0},
+    {0},
+};
+static const struct argp_option cosim_table[] = {
+    {"no-diagnosis", OPTION_NO_DIAGNOSIS, NULL, 0, "Only report a mismatch", 0},
     {0},
 };
 static const struct argp_option config_table[] = {
@@ -223,6 +241,15 @@ static bool parse_frames(const char *text, unsigned *frames, error *err) {
     return ok;
 }
 
+static bool add_rtl_flag(rtl_recipe *recipe, const char *word, error *err) {
+    for (size_t i = 0; i < RTL_MAX_FLAGS; i++)
+        if (!recipe->flags[i]) {
+            recipe->flags[i] = word;
+            return true;
+        }
+    return fail(err, "more than %d words; -f FILE takes any number", RTL_MAX_FLAGS);
+}
+
 static bool parse_option(invocation *call, int key, const char *text, error *err) {
     int index = 0;
     switch (key) {
@@ -235,6 +262,22 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         return text_to_unsigned(text, 0, INT64_MAX, &call->bench.seed, err);
     case OPTION_WAVE:
         call->wave_path = text;
+        break;
+    case OPTION_RTL_DIR:
+    case OPTION_RTL_NETLIST:
+        call->bench.rtl.recipe.folder = text;
+        call->bench.rtl.recipe.netlist = key == OPTION_RTL_NETLIST;
+        break;
+    case OPTION_RTL_QUICK:
+        call->bench.rtl.recipe.quick = true;
+        break;
+    case OPTION_RTL_FLAG:
+        return add_rtl_flag(&call->bench.rtl.recipe, text, err);
+    case OPTION_RTL_COVERAGE:
+        call->coverage_path = text;
+        break;
+    case OPTION_NO_DIAGNOSIS:
+        call->no_diagnosis = true;
         break;
     case OPTION_RESULTS:
         call->results_path = text;
@@ -286,6 +329,8 @@ static error_t parse_group(const struct argp_option *table, int key, const char 
     if (table == scene_table)
         call->scene_option = option->name;
     call->has_size |= key == OPTION_SIZE;
+    if (table == rtl_table)
+        call->rtl_option = option->name;
     if (table == scene_table ? !parse_scene_option(&call->scene, key, text, &err)
                              : !parse_option(call, key, text, &err))
         argp_failure(state, argp_err_exit_status, 0, "--%s: %s", option->name, err.text);
@@ -302,6 +347,8 @@ static error_t parse_group(const struct argp_option *table, int key, const char 
 GROUP(scene);
 GROUP(engine);
 GROUP(bench);
+GROUP(rtl);
+GROUP(cosim);
 GROUP(config);
 GROUP(render);
 GROUP(diff);

@@ -19,6 +19,9 @@ typedef struct invocation {
     const char **assignments; /* each --set, kept until every --config is in */
     size_t assignment_count;
     const char *trace_path, *results_path, *stats_path, *image_path, *wave_path;
+    const char *rtl_option; /* the name of one that was given, or NULL */
+    const char *coverage_path;
+    bool no_diagnosis;
     diff_options diff;
     const char *csv_path, *report_path;
     const char **variations; /* each --vary; an stb_ds array */
@@ -29,6 +32,7 @@ typedef struct invocation {
 } invocation;
 
 extern const struct argp scene_argp, engine_argp, bench_argp, config_argp, render_argp, diff_argp;
+extern const struct argp rtl_argp, cosim_argp;
 extern const struct argp sweep_argp, table_argp, quality_argp;
 
 /* The scene options by their index, for --vary. A point is X:Y:Z, and a switch is on or off. */

@@ -10,7 +10,7 @@ typedef struct simulation {
     run_record run;
     progress_bar bar;
     results_writer results;
-    output *stats, *image, *wave;
+    output *stats, *image;
     compositor *frame; /* only for --image */
     FILE *summary;
 } simulation;
@@ -38,8 +38,8 @@ static bool settle_options(invocation *call, error *err) {
     bench_options *options = &call->bench;
     if (options->stress && options->engine == ENGINE_FUNCTIONAL)
         return fail(err, "--stress changes timing, and the functional engine has none");
-    if (call->wave_path && options->engine < ENGINE_RTL)
-        return fail(err, "--wave records the RTL: use `cosim`, or --engine rtl");
+    if (call->rtl_option && options->engine < ENGINE_RTL)
+        return fail(err, "--%s is for the RTL: use `cosim`, or --engine rtl", call->rtl_option);
     return settle_config(call, err);
 }
 
@@ -52,19 +52,23 @@ static bool open_optional(simulation *self, const char *path, output **out, erro
     return true;
 }
 
+/* Verilator's runtime opens these by name: it replaces whatever is at the path, and seeks. */
+static bool open_by_name(const char *option, const char *path, const char **name, error *err) {
+    output *out = path ? output_open(path, err) : NULL;
+    *name = out ? out->temporary : NULL;
+    return !path || *name || (out && fail(err, "%s: %s needs a regular file", path, option));
+}
+
 /* Before the run, so that a wrong path does not cost one. */
 static bool open_outputs(simulation *self, invocation *call, error *err) {
     if (!open_optional(self, call->results_path, &self->results.out, err) ||
         !open_optional(self, call->stats_path, &self->stats, err) ||
         !open_optional(self, call->image_path, &self->image, err) ||
-        !open_optional(self, call->wave_path, &self->wave, err) ||
+        !open_by_name("--wave", call->wave_path, &call->bench.rtl.wave_path, err) ||
+        !open_by_name("--rtl-coverage", call->coverage_path, &call->bench.rtl.coverage_path, err) ||
         (self->image && !(self->frame = compositor_create(err))))
         return false;
-    /* The FST library replaces whatever is at its path, and seeks. */
-    if (self->wave && !self->wave->temporary)
-        return fail(err, "%s: --wave needs a regular file", call->wave_path);
     bench_options *options = &call->bench;
-    options->wave_path = self->wave ? self->wave->temporary : NULL;
     options->on_frame = self->frame ? take_frame : NULL;
     options->on_results = self->frame || self->results.out ? take_results : NULL;
     options->on_progress = take_progress;

@@ -85,15 +85,16 @@ START_TEST(a_mismatch_has_status_1_and_a_command_that_replays_it) {
     char built[2][PATH_MAX];
     bench_config config = bench_config_default();
     error err;
-    ck_assert_msg(rtl_build(&config.unit, false, built[0], &err) &&
+    ck_assert_msg(rtl_build(&config.unit, &(rtl_recipe){0}, built[0], &err) &&
                       config_load(&config, "tiny", &err) &&
-                      rtl_build(&config.unit, false, built[1], &err),
+                      rtl_build(&config.unit, &(rtl_recipe){0}, built[1], &err),
                   "%s", err.text);
     setenv("DEFAULT_RTL", built[0], 1);
     setenv("TEXSIM_CACHE", "./cache", 1);
     outcome first = shell("mkdir cache && cp \"$DEFAULT_RTL\" cache/%s && "
                           "texsim convert traces/mipmaps.jsonl \"it's \\$a trace.qtr\" && "
-                          "texsim cosim it* --config tiny --stats s.json --results r.jsonl",
+                          "texsim cosim it* --config tiny --stats s.json --results r.jsonl "
+                          "--no-diagnosis",
                           path_name(built[1]));
     const char *heading = "To replay it:\n";
     assert_contains(assert_status(first, 1).err, heading);

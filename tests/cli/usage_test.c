@@ -16,7 +16,7 @@ static const struct {
     {RUN "--engine cyle", "did you mean \"cycle\""},
     {RUN "--engine functional --stress 1", "--stress"},
     {RUN "--stress -1", "--stress: \"-1\" is not a whole number"},
-    {RUN "--wave w.fst", "--wave records the RTL"},
+    {RUN "--wave w.fst", "--wave is for the RTL"},
     {RUN "--aniso 16", "--aniso is for a scene"},
     {"texsim run lost.qtr", "lost.qtr: No such file"},
     {"texsim run traces/textures/red.png", "this is a texture"},
