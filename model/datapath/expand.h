@@ -1,110 +1,114 @@
-/* The expand stage: from cached words to channels, with the border colour and depth comparison. */
+/* The expand stage: from cached words to channels, with the border colour and depth comparison.
+ * It works on one channel of a probe's four taps at a time. */
 #ifndef MODEL_DATAPATH_EXPAND_H
 #define MODEL_DATAPATH_EXPAND_H
 
 #include "model/datapath/address.h"
 
-typedef struct tex_texels {
-    vec tap[4]; /* [channel][slot] */
-} tex_texels;
-
-TEX_INLINE vec tex_repeat_bits(const tex_fields *fields, vec code) {
-    return (vec)((uvec)code * (uvec)fields->copies >> (uvec)fields->excess);
+TEX_INLINE vec tex_repeat_bits(const tex_field *field, vec code) {
+    return (vec)((uvec)code * (uint32_t)field->copies >> field->excess);
 }
 
-TEX_INLINE vec tex_expand_snorm(const tex_fields *fields, vec code) {
-    vec largest = fields->mask >> 1;
-    vec negative = vec_less(largest, code);
-    vec magnitude = vec_min(vec_negate_if(negative, code) & fields->mask, largest);
-    return tex_unorm_to_snorm(tex_repeat_bits(fields, magnitude), negative);
+/* The most negative code is -1, like the one after it. */
+TEX_INLINE vec tex_expand_snorm(const tex_field *field, vec code) {
+    vec largest = vec_all(field->mask >> 1);
+    vec negative = code > largest;
+    vec magnitude = vec_min(vec_negate_if(negative, code) & field->mask, largest);
+    return tex_unorm_to_snorm(tex_repeat_bits(field, magnitude), negative);
 }
 
 /* Every smaller float is a normal binary32. */
-TEX_INLINE vec tex_expand_float(const tex_state *state, vec word, vec code) {
-    if (texsim_formats[state->decoded].bits[0] == 32)
+TEX_INLINE vec tex_expand_float(const tex_state *state, const tex_field *field, vec word,
+                                vec code) {
+    if (field->bits == 32)
         return code;
     if (state->decoded == TEXSIM_RGB9E5)
-        return (vec_float_bits(code) + ((word >> 27 & 31) - 24) * FLOAT_HIDDEN_BIT) &
-               vec_nonzero(code);
-    vec half = state->is_16_bit ? code : code << (15 - state->fields.bits);
+        return (vec_float_bits(code) + ((word >> 27 & 31) - 24) * FLOAT_HIDDEN_BIT) & (code != 0);
+    vec half = code << max_i32(15 - field->bits, 0);
     vec exponent = half >> 10 & 31, fraction = half & 1023;
-    vec mantissa = fraction | (vec_nonzero(exponent) & 1024);
-    vec finite = vec_float_bits(mantissa) + (vec_max(exponent, vec_all(1)) - 25) * FLOAT_HIDDEN_BIT;
-    return vec_select(tex_is(exponent, 31), FLOAT_INFINITY | fraction << 13,
-                      finite & vec_nonzero(mantissa)) |
-           vec_shift_left(half >> 15, vec_all(31));
+    vec denormal = (vec_float_bits(fraction) - 24 * FLOAT_HIDDEN_BIT) & (fraction != 0);
+    vec normal = ((half & 0x7fff) << 13) +
+                 vec_select(exponent == 31, vec_all(224), vec_all(112)) * FLOAT_HIDDEN_BIT;
+    return vec_select(exponent == 0, denormal, normal) | ((half > 0x7fff) & INT32_MIN);
 }
 
-/* `word` is one tap's words, in every group. */
-TEX_INLINE vec tex_expand_tap(const tex_state *state, vec word) {
-    const tex_fields *fields = &state->fields;
-    vec code = word >> fields->shift & fields->mask;
-    if (state->stored_number == TEXSIM_FLOAT)
-        return tex_expand_float(state, word, code);
-    if (state->stored_number == TEXSIM_SNORM)
-        return tex_expand_snorm(fields, code);
-    if (state->texture.srgb)
-        code = vec_groups2(vec_gather(tex_srgb_table, code & 255), code, 0, 1, 2, 7);
-    return tex_repeat_bits(fields, code);
+TEX_INLINE void tex_unpack(const tex_state *state, int channel, const vec words[4], vec texels[4]) {
+    const tex_field *field = &state->fields[channel];
+    if (field->bits == 8 && state->stored_number == TEXSIM_UNORM && !field->srgb) {
+        TEX_UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            texels[tap] = vec_triple_byte(words[tap], field->shift / 8);
+        return;
+    }
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vec code = words[tap] >> field->shift & field->mask;
+        if (state->stored_number == TEXSIM_UNORM)
+            texels[tap] = tex_repeat_bits(
+                field, field->srgb ? vec_look_up(tex_srgb_table, code & 255) : code);
+        else if (state->stored_number == TEXSIM_SNORM)
+            texels[tap] = tex_expand_snorm(field, code);
+        else
+            texels[tap] = tex_expand_float(state, field, words[tap], code);
+    }
 }
 
 /* A channel as an integer that sorts as its value does. */
-TEX_INLINE vec tex_sort_key(vec channel, texsim_number number) {
-    if (number != TEXSIM_FLOAT)
+TEX_INLINE vec tex_sort_key(const tex_state *state, vec channel) {
+    if (state->stored_number != TEXSIM_FLOAT)
         return channel;
-    return vec_negate_if(channel >> 31,
-                         channel & FLOAT_MAGNITUDE & vec_nonzero(tex_exponent(channel)));
+    return vec_negate_if(channel >> 31, channel & FLOAT_MAGNITUDE & (tex_exponent(channel) != 0));
 }
 
 TEX_INLINE vec tex_compare(const tex_state *state, vec reference, vec channel) {
-    vec left = tex_sort_key(reference, state->stored_number);
-    vec right = tex_sort_key(channel, state->stored_number);
-    vec outcome = 1 + (left > right) * -1 + (left < right); /* 0 less, 1 equal, 2 greater */
-    return vec_test_bits(state->sampler.compare_func, outcome) & TEX_UNORM_ONE;
+    vec left = tex_sort_key(state, reference), right = tex_sort_key(state, channel);
+    vec outcome = 1 + (left < right) - (left > right); /* 0 less, 1 equal, 2 greater */
+    return vec_test_bits(vec_all(state->sampler.compare_func), outcome) & TEX_UNORM_ONE;
 }
 
 /* By lane, as channels. */
-TEX_INLINE vec tex_references(const tex_state *state, const float ref[4]) {
-    fvec given = {ref[0], ref[1], ref[2], ref[3]};
-    return tex_to_channel(vec_groups((vec)given, 0, 0, 0, 0), state->stored_number,
-                          state->is_16_bit);
+TEX_INLINE vec tex_references(const tex_state *state, const tex_quads *quads) {
+    if (!state->compare)
+        return vec_all(0);
+    return tex_to_channel(state, vec_load_groups(quads->quad, offsetof(texsim_quad, ref)));
 }
 
-/* The lane that each slot belongs to. */
-TEX_INLINE vec tex_slot_lanes(const tex_footprint *footprint) {
-    return (vec_slot_number() & ~footprint->fold) | __builtin_ctz(footprint->lanes);
+TEX_INLINE vec tex_has_tap(vec taps, int tap) {
+    return (taps & 1 << tap) != 0;
 }
 
-/* A tap that is neither a texel nor the border becomes zero wherever its value could show. */
-TEX_INLINE vec tex_select_tap(const tex_state *state, const tex_footprint *footprint, int tap,
-                              vec channels, const vec *references) {
-    vec slot = vec_slot_number() + 4 * tap;
-    channels = vec_select(vec_test_bits(footprint->border_taps, slot), state->fields.border_color,
-                          channels);
-    if (state->one_channel)
-        channels = vec_pick_groups(channels, vec_all(state->channel));
-    else if (state->wide)
-        channels &= tex_is(vec_group_number() >> 1, footprint->half);
-    if (state->compare)
-        channels =
-            tex_compare(state, vec_permute_slots(*references, tex_slot_lanes(footprint)), channels);
-    return channels & vec_test_bits(footprint->texel_taps | footprint->border_taps, slot);
-}
-
-/* `words` is [tap][slot]. `references` is read only under a comparison. */
-TEX_INLINE tex_texels tex_expand(const tex_state *state, const tex_footprint *footprint, vec words,
-                                 const vec *references) {
-    tex_texels texels = {{tex_expand_tap(state, vec_groups(words, 0, 0, 0, 0)),
-                          tex_expand_tap(state, vec_groups(words, 1, 1, 1, 1)),
-                          tex_expand_tap(state, vec_groups(words, 2, 2, 2, 2)),
-                          tex_expand_tap(state, vec_groups(words, 3, 3, 3, 3))}};
-    if (footprint->border_taps || footprint->corner_taps || state->one_channel || state->wide ||
-        state->number == TEXSIM_FLOAT) {
-#pragma GCC unroll 4
-        for (int tap = 0; tap < 4; tap++)
-            texels.tap[tap] = tex_select_tap(state, footprint, tap, texels.tap[tap], references);
+/* Puts in the border colour, compares, and makes zero each tap that is neither texel nor border. */
+TEX_INLINE void tex_select_taps(const tex_state *state, const tex_footprint_v *footprint,
+                                int channel, vec references, vec texels[4]) {
+    vec border_taps = footprint->border_taps, border_color = vec_all(0);
+    if (footprint->leaves && state->op != TEXSIM_OP_FETCH)
+        border_color =
+            tex_to_channel(state, (vec)(state->sampler.border_color[channel] - (fvec){0}));
+    if (state->compare && footprint->routing.folds)
+        references = vec_permute_slots(references, footprint->routing.lane);
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vec texel = vec_select(tex_has_tap(border_taps, tap), border_color, texels[tap]);
+        if (state->compare)
+            texel = tex_compare(state, references, texel);
+        texels[tap] = texel & tex_has_tap(footprint->texel_taps | border_taps, tap);
     }
-    return texels;
+}
+
+/* A tap with no weight keeps whatever its word held, wherever that cannot show. */
+TEX_INLINE void tex_expand(const tex_state *state, const tex_footprint_v *footprint, int channel,
+                           const vec words[4], vec references, vec texels[4]) {
+    if (state->one_channel)
+        channel = state->channel;
+    tex_unpack(state, channel, words, texels);
+    if (footprint->leaves || state->compare || state->number == TEXSIM_FLOAT)
+        tex_select_taps(state, footprint, channel, references, texels);
+}
+
+/* Each half of a wide texel has two of the channels. */
+TEX_INLINE bool tex_has_channel(const tex_state *state, const tex_footprint_v *footprint,
+                                int channel) {
+    return state->halves != 3 || channel / 2 == footprint->routing.half;
 }
 
 #endif

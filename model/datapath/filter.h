@@ -1,4 +1,4 @@
-/* The filter stage: from a probe's texels to its weighted share of each lane's colour. */
+/* The filter stage: from one channel of a probe's texels to its weighted share of each lane. */
 #ifndef MODEL_DATAPATH_FILTER_H
 #define MODEL_DATAPATH_FILTER_H
 
@@ -11,109 +11,105 @@ enum { TEX_GUARD_BITS = 7 };
 /* Bits of `special`. Both together mean NaN. */
 enum { TEX_PLUS_INFINITY = 1, TEX_MINUS_INFINITY = 2 };
 
-/* [channel][lane]. Only floats have an exponent and special values. */
-typedef struct tex_sum {
+/* By lane. Only floats have an exponent and special values. */
+typedef struct tex_sum_v {
     vec value, exponent, special;
-} tex_sum;
+} tex_sum_v;
 
 /* a + (b - a) weight / 256, rounded half up. With weight - 128 the product fits a lane, for
  * |b - a| < 2^24. */
 TEX_INLINE vec tex_lerp(vec a, vec b, vec weight) {
-    vec difference = b - a;
-    return a + (((difference * (weight - 128) >> 7) + difference + 1) >> 1);
+    return (((b - a) * (weight - 128) >> 7) + a + b + 1) >> 1;
 }
 
-/* A gather is a filter too: channel c gives all its weight to one tap. */
-TEX_INLINE vec tex_gathered_tap(void) {
-    return (vec){2, 2, 2, 2, 3, 3, 3, 3, 1, 1, 1, 1, 0, 0, 0, 0};
+/* A gather is a filter too: each channel gives all its weight to one tap. */
+TEX_INLINE int tex_gathered_tap(int channel) {
+    static const uint8_t taps[4] = {2, 3, 1, 0};
+    return taps[channel];
 }
 
-/* Mask of the channels that `tap` counts in. A cube's corner is made of all the others. */
-TEX_INLINE vec tex_tap_counts(const tex_state *state, const tex_footprint *footprint, int tap) {
-    if (state->op != TEXSIM_OP_GATHER)
-        return vec_all(-1);
-    return tex_is(tex_gathered_tap(), tap) |
-           vec_test_bits(footprint->corner_taps, 4 * tex_gathered_tap() + vec_slot_number());
+/* The slots one and two away, where they belong to the same lane. */
+TEX_INLINE vec tex_near_slot(const tex_routing_v *routing, vec x) {
+    return vec_slots(x, 1, 0, 3, 2) & ((routing->fold & 1) != 0);
+}
+
+TEX_INLINE vec tex_far_slot(const tex_routing_v *routing, vec x) {
+    return vec_slots(x, 2, 3, 0, 1) & ((routing->fold & 2) != 0);
 }
 
 /* Shifts floats to the largest exponent that their lane has in this probe. Mixed signs cost one
  * more bit, which keeps every difference within 24. */
-TEX_INLINE void tex_align_floats(const tex_state *state, const tex_footprint *footprint,
-                                 tex_texels *texels, tex_sum *sum) {
-    vec top = {0}, special = {0}, signs = {0};
-#pragma GCC unroll 4
+TEX_INLINE void tex_align(const tex_state *state, const tex_footprint_v *footprint, int channel,
+                          vec texels[4], tex_sum_v *term) {
+    vec counted = vec_all(15), top = vec_all(0), special = top, signs = top;
+    if (state->op == TEXSIM_OP_GATHER) {
+        /* A gathered corner is made of all the other taps. */
+        counted = vec_all(1 << tex_gathered_tap(channel));
+        counted |= (counted & footprint->corner_taps) != 0;
+    }
+    TEX_UNROLL
     for (int tap = 0; tap < 4; tap++) {
-        vec floats = texels->tap[tap] & tex_tap_counts(state, footprint, tap);
-        vec sign = (floats >> 31 & 1) + 1;
-        vec magnitude = floats & FLOAT_MAGNITUDE;
-        vec finite = vec_less(magnitude, vec_all(FLOAT_INFINITY));
-        special |= (~finite & sign) | (vec_less(vec_all(FLOAT_INFINITY), magnitude) & 3);
-        floats &= finite;
-        signs |= sign & vec_nonzero(tex_exponent(floats));
-        top = vec_max(top, tex_exponent(floats));
-        texels->tap[tap] = floats;
+        vec floats = texels[tap] & tex_has_tap(counted, tap);
+        vec sign = 1 - (floats >> 31), magnitude = floats & FLOAT_MAGNITUDE;
+        vec finite = magnitude < FLOAT_INFINITY;
+        special |= (~finite & sign) | ((magnitude > FLOAT_INFINITY) & 3);
+        texels[tap] = floats & finite;
+        signs |= sign & (tex_exponent(texels[tap]) != 0);
+        top = vec_max(top, tex_exponent(texels[tap]));
     }
-    top -= tex_is(signs, 3);
-    if (footprint->fold & 1) {
-        top = vec_max(top, vec_slots(top, 1, 0, 3, 2));
-        special |= vec_slots(special, 1, 0, 3, 2);
+    top -= signs == 3;
+    const tex_routing_v *routing = &footprint->routing;
+    if (routing->folds) {
+        top = vec_max(top, tex_near_slot(routing, top));
+        top = vec_max(top, tex_far_slot(routing, top));
+        special |= tex_near_slot(routing, special);
+        special |= tex_far_slot(routing, special);
     }
-    if (footprint->fold & 2) {
-        top = vec_max(top, vec_slots(top, 2, 3, 0, 1));
-        special |= vec_slots(special, 2, 3, 0, 1);
-    }
-#pragma GCC unroll 4
-    for (int tap = 0; tap < 4; tap++) {
-        vec floats = texels->tap[tap];
-        texels->tap[tap] = vec_negate_if(
-            floats >> 31, vec_shift_right(tex_mantissa(floats), top - tex_exponent(floats)));
-    }
-    vec lanes = vec_test_bits(footprint->lanes, vec_slot_number());
-    sum->exponent = top & lanes;
-    sum->special = special & lanes;
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        texels[tap] = tex_align_float(texels[tap], top);
+    term->exponent = top;
+    term->special = special;
 }
 
-/* The corner itself is zero until now. The shifts multiply by 32/3, closely enough to round
- * right. */
-TEX_INLINE void tex_fill_corners(const tex_footprint *footprint, tex_texels *texels) {
-    vec mean = (texels->tap[0] + texels->tap[1] + texels->tap[2] + texels->tap[3]) * 8;
+/* The corner itself is zero until now. The shifts multiply by 32/3, closely enough to round right.
+ */
+TEX_INLINE void tex_fill_corners(const tex_footprint_v *footprint, vec texels[4]) {
+    vec mean = (texels[0] + texels[1] + texels[2] + texels[3]) * 8;
     for (int shift = 2; shift <= 16; shift *= 2)
         mean += mean >> shift;
-    mean = (mean + 16) >> 5;
-#pragma GCC unroll 4
+    TEX_UNROLL
     for (int tap = 0; tap < 4; tap++)
-        texels->tap[tap] |=
-            mean & vec_test_bits(footprint->corner_taps, vec_slot_number() + 4 * tap);
+        texels[tap] |= (mean + 16) >> 5 & tex_has_tap(footprint->corner_taps, tap);
 }
 
-TEX_INLINE tex_sum tex_filter(const tex_state *state, const tex_footprint *footprint,
-                              tex_texels texels) {
-    tex_sum sum = {{0}, {0}, {0}};
+/* Changes `texels`. */
+TEX_INLINE tex_sum_v tex_filter(const tex_state *state, const tex_footprint_v *footprint,
+                                int channel, vec texels[4]) {
+    tex_sum_v term = {{0}, {0}, {0}};
     if (state->number == TEXSIM_FLOAT)
-        tex_align_floats(state, footprint, &texels, &sum);
-    if (footprint->corner_taps)
-        tex_fill_corners(footprint, &texels);
+        tex_align(state, footprint, channel, texels, &term);
+    if (footprint->leaves && state->cube)
+        tex_fill_corners(footprint, texels);
 
-    vec across = vec_groups(footprint->weights, 0, 0, 0, 0);
-    vec down = vec_groups(footprint->weights, 1, 1, 1, 1);
-    vec weight = vec_groups(footprint->weights, 2, 2, 2, 2);
+    vec across = footprint->across, down = footprint->down;
     if (state->op == TEXSIM_OP_GATHER) {
-        across = (tex_gathered_tap() & 1) << 8;
-        down = (tex_gathered_tap() >> 1) << 8;
+        across = vec_all((tex_gathered_tap(channel) & 1) << 8);
+        down = vec_all((tex_gathered_tap(channel) >> 1) << 8);
     }
-    vec color = tex_lerp(tex_lerp(texels.tap[0], texels.tap[1], across),
-                         tex_lerp(texels.tap[2], texels.tap[3], across), down);
-    /* color * weight >> 9, in two parts that fit the lanes. */
-    sum.value = (color >> 9) * weight + ((color & 511) * weight >> 9);
+    vec color = tex_lerp(tex_lerp(texels[0], texels[1], across),
+                         tex_lerp(texels[2], texels[3], across), down);
+    tex_wide_v product = tex_wide_product(footprint->weight, color);
+    term.value = tex_wide_shifted(product.high, product.low, 16 - TEX_GUARD_BITS);
 
-    if (footprint->fold) {
-        if (footprint->fold & 1)
-            sum.value += vec_slots(sum.value, 1, 0, 3, 2);
-        if (footprint->fold & 2)
-            sum.value += vec_slots(sum.value, 2, 3, 0, 1);
-        sum.value &= vec_test_bits(footprint->lanes, vec_slot_number());
+    const tex_routing_v *routing = &footprint->routing;
+    if (routing->folds) {
+        vec own = routing->lane == vec_slot_number(); /* the one slot where a lane's sum is kept */
+        term.value += tex_near_slot(routing, term.value);
+        term.value += tex_far_slot(routing, term.value);
+        term = (tex_sum_v){term.value & own, term.exponent & own, term.special & own};
     }
-    return sum;
+    return term;
 }
 
 #endif

@@ -5,126 +5,167 @@
 #include "model/datapath/coords.h"
 #include "model/datapath/ellipse.h"
 
-enum {
-    TEX_LOD_ONE = 1 << TEXSIM_LOD_FRACTION_BITS,
-    TEX_LOD_LIMIT = 32 * TEX_LOD_ONE,
-};
+enum { TEX_LOD_LIMIT = 32 * TEX_LOD_ONE };
 
-typedef struct tex_plan {
-    tex_position half_step; /* set where there is more than one point */
-    int16_t lod;            /* Q7.8 */
-    uint8_t level;
-    uint8_t level_fraction; /* Q0.8: the weight of the next level */
-    uint8_t points;
-    uint8_t lanes; /* those that read texels */
-    bool linear;
-    bool dx_shorter;
-} tex_plan;
+typedef struct tex_plan_v {
+    vec lod; /* Q7.8 */
+    vec level;
+    vec level_fraction; /* Q0.8: the weight of the next level */
+    vec mask;           /* the quad's lanes, as bits */
+    vec lanes;          /* and those that read texels */
+    vec linear;         /* mask */
+    vec offsets;        /* a byte an axis */
+    bool has_offsets;
+    bool spread; /* a quad has more than one point; only then is the rest set */
+    vec points, share, dx_shorter;
+    tex_position_v half_step[3];
+} tex_plan_v;
 
-/* log2(sqrt(x)) in Q5.11. */
-TEX_INLINE int32_t tex_log2_root(int64_t squared) {
-    int32_t length = bit_length(squared | 1);
-    uint32_t top = (uint32_t)((uint64_t)(squared | 1) << (64 - length) >> 54);
-    return (length - 1) * 1024 + tex_log2_table[((top + 1) >> 1) - 256];
+/* log2(sqrt(x * 2^scale)) in Q5.11, from the ten leading bits. */
+TEX_INLINE vec tex_log2_root(vec x, int32_t scale) {
+    vec rounded = ((tex_leading_bits(x | 1) >> 14) + 1) >> 1;
+    return ((rounded >> 8) + (scale - 127)) * 1024 + vec_look_up(tex_log2_table, rounded & 255);
 }
 
 /* Scales the derivatives to texels of the base level, as 17-bit magnitudes with one exponent.
- * `unit_log2` is log2 of their unit, in Q.11. */
-TEX_INLINE tex_gram tex_gram_of(const tex_state *state, vec derivatives, int32_t *unit_log2) {
-    vec exponent = tex_exponent(derivatives);
-    exponent += state->axes.size_bits & vec_nonzero(exponent);
-    vec top = vec_max(exponent, vec_slots(exponent, 1, 0, 3, 2));
-    top = vec_max(top, vec_groups(top, 1, 0, 3, 2));
-    top = vec_max(top, vec_groups(top, 2, 3, 0, 1));
-    vec product = (tex_mantissa(derivatives) >> 8) * state->axes.size_mantissa;
-    vec texels = vec_negate_if(derivatives >> 31, vec_shift_right(product, 14 + top - exponent));
-    *unit_log2 = (top[0] - 143) * (1 << TEXSIM_LOG_FRACTION_BITS);
-
-    tex_gram gram = {0};
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t dx = texels[4 * axis], dy = texels[4 * axis + 1];
-        gram.xx += dx * dx;
-        gram.yy += dy * dy;
-        gram.xy += dx * dy;
+ * Returns log2 of their unit, in Q.11. */
+TEX_INLINE vec tex_scale_derivatives(const tex_state *state, const tex_coords_v *coords, int count,
+                                     vec texels[2]) {
+    vec exponent[2], top = vec_all(0);
+    for (int i = 0; i < count; i++) {
+        const int32_t *bits = state->size_bits[i];
+        exponent[i] = tex_exponent(coords->derivatives[i]);
+        exponent[i] += vec_by_slot(bits[0], bits[1], bits[2], bits[3]) & (exponent[i] != 0);
+        top = vec_max(top, exponent[i]);
     }
-    return gram;
+    top = vec_group_max(top);
+    for (int i = 0; i < count; i++) {
+        const int32_t *size = state->size_mantissa[i];
+        vec product = (tex_mantissa(coords->derivatives[i]) >> 8) *
+                      vec_by_slot(size[0], size[1], size[2], size[3]);
+        texels[i] = vec_negate_if(coords->derivatives[i] >> 31,
+                                  vec_shift_right(product, 14 + top - exponent[i]));
+    }
+    return (top - 143) * (1 << TEXSIM_LOG_FRACTION_BITS);
 }
 
-TEX_INLINE int32_t tex_points_for(int32_t ratio_log2) {
-    vec thresholds = vec_all(1 << 30);
-    memcpy(&thresholds, tex_ratio_thresholds, sizeof tex_ratio_thresholds);
-    return 1 + __builtin_popcount(vec_bits(vec_less(thresholds, vec_all(ratio_log2))));
+/* Over the axes, the sum of each derivative times itself, or times its partner of the other step.
+ */
+TEX_INLINE tex_wide_v tex_sum_products(const vec texels[2], int count, bool with_partner) {
+    tex_wide_v sum = {{0}, {0}};
+    for (int i = 0; i < count; i++) {
+        tex_wide_v product = tex_wide_product(
+            texels[i], with_partner ? vec_slots(texels[i], 1, 0, 3, 2) : texels[i]);
+        sum.high += product.high;
+        sum.low += product.low;
+    }
+    return (tex_wide_v){sum.high + vec_slots(sum.high, 2, 3, 0, 1),
+                        sum.low + vec_slots(sum.low, 2, 3, 0, 1)};
 }
 
-/* The LOD before any bias, in Q7.8. Sets the plan's points. */
-TEX_INLINE int32_t tex_footprint_lod(const tex_state *state, const tex_coords *coords,
-                                     tex_plan *plan) {
-    const texsim_sampler_descriptor *sampler = &state->sampler;
-    int32_t unit_log2, size_log2;
-    tex_gram gram = tex_gram_of(state, coords->derivatives, &unit_log2);
-    plan->dx_shorter = gram.xx <= gram.yy;
-    if (sampler->max_anisotropy_log2 && sampler->min_linear && !coords->spans_faces) {
-        tex_ellipse ellipse = tex_ellipse_of(gram);
-        int32_t major = tex_log2_root(ellipse.major_squared) + unit_log2;
-        int32_t minor = max_i32(tex_log2_root(ellipse.minor_squared) + unit_log2, 0);
-        int32_t ratio_log2 = clamp_i32(major - minor, 0, sampler->max_anisotropy_log2);
-        size_log2 = major - ratio_log2;
-        plan->points = tex_points_for(ratio_log2);
-        if (plan->points > 1)
-            plan->half_step = tex_half_step(coords->derivatives, ellipse.angle, plan->points,
-                                            state->axes.periodic);
-    } else {
-        size_log2 = tex_log2_root(plan->dx_shorter ? gram.yy : gram.xx) + unit_log2;
+TEX_INLINE vec tex_points_for(vec ratio_log2) {
+    vec passed = vec_all(0);
+    TEX_UNROLL
+    for (const int32_t *four = tex_ratio_thresholds; four < tex_ratio_thresholds + 16; four += 4)
+        passed -= ratio_log2 > vec_by_slot(four[0], four[1], four[2], four[3]);
+    return 1 + vec_group_sum(passed);
+}
+
+/* Returns log2 of the size of one point's footprint, and sets the plan's points. */
+TEX_INLINE vec tex_plan_points(const tex_state *state, const tex_coords_v *coords,
+                               tex_ellipse_v ellipse, vec unit_log2, tex_plan_v *plan) {
+    vec both =
+        tex_log2_root(vec_slots2(ellipse.major_squared, ellipse.minor_squared, 0, 5, 2, 7), 8) +
+        unit_log2;
+    vec major = vec_slot(both, 0), minor = vec_max(vec_slot(both, 1), vec_all(0));
+    vec ratio_log2 =
+        vec_clamp(major - minor, vec_all(0), vec_all(state->sampler.max_anisotropy_log2));
+    plan->points = tex_points_for(ratio_log2 & ~coords->spans_faces & (plan->lanes != 0));
+    plan->dx_shorter = ellipse.dx_shorter;
+    plan->spread = vec_bits(plan->points > 1);
+    if (plan->spread) {
+        plan->share = tex_share_of(plan->points);
+        vec factors = tex_step_factors(ellipse.angle, plan->share);
+        for (int axis = 0; axis < state->dimensions; axis++) {
+            vec pair = coords->derivatives[axis / 2];
+            pair = axis == 1 ? vec_slots(pair, 2, 3, 2, 3) : vec_slots(pair, 0, 1, 0, 1);
+            plan->half_step[axis] = tex_half_step(&state->axes[axis], pair, factors);
+        }
+    }
+    return major - ratio_log2;
+}
+
+/* The LOD before any bias, in Q7.8. `count` is how many vectors of derivatives there are. */
+TEX_INLINE vec tex_footprint_lod(const tex_state *state, const tex_coords_v *coords, int count,
+                                 tex_plan_v *plan) {
+    vec texels[2];
+    vec unit_log2 = tex_scale_derivatives(state, coords, count, texels);
+    tex_wide_v squares = tex_sum_products(texels, count, false);
+    vec lengths = tex_wide_shifted(squares.high, squares.low, TEX_WIDE_SPLIT);
+    vec size_log2 =
+        tex_log2_root(vec_max(lengths, vec_slots(lengths, 1, 0, 3, 2)), TEX_WIDE_SPLIT) + unit_log2;
+    if (state->anisotropic) {
+        tex_ellipse_v ellipse = tex_ellipse_of(squares, tex_sum_products(texels, count, true));
+        size_log2 = vec_select(coords->spans_faces, size_log2,
+                               tex_plan_points(state, coords, ellipse, unit_log2, plan));
     }
     return (size_log2 + 4) >> (TEXSIM_LOG_FRACTION_BITS - TEXSIM_LOD_FRACTION_BITS);
 }
 
-TEX_INLINE void tex_choose_levels(const tex_state *state, tex_plan *plan) {
+TEX_INLINE void tex_plan_sample(const tex_state *state, const tex_coords_v *coords, vec given,
+                                tex_plan_v *plan) {
     const texsim_sampler_descriptor *sampler = &state->sampler;
-    int32_t levels = state->texture.last_level - state->texture.base_level;
-    int32_t lod = sampler->mip == TEXSIM_MIP_NONE ? 0 : max_i32(plan->lod, 0);
+    vec lod = given, bias = vec_all(sampler->lod_bias);
+    if (state->lod_source != TEXSIM_LOD_EXPLICIT) {
+        lod = state->dimensions == 3 ? tex_footprint_lod(state, coords, 2, plan)
+                                     : tex_footprint_lod(state, coords, 1, plan);
+        bias += given;
+    }
+    lod = vec_clamp(lod, vec_all(-TEX_LOD_LIMIT), vec_all(TEX_LOD_LIMIT)) + bias;
+    plan->lod = vec_clamp(lod, vec_all(sampler->min_lod), vec_all(sampler->max_lod));
+    plan->linear =
+        vec_select(plan->lod > 0, vec_all(-sampler->min_linear), vec_all(-sampler->mag_linear));
+
+    int32_t levels =
+        sampler->mip == TEXSIM_MIP_NONE ? 0 : state->texture.last_level - state->texture.base_level;
+    lod = vec_clamp(plan->lod, vec_all(0), vec_all(levels * TEX_LOD_ONE));
     if (sampler->mip == TEXSIM_MIP_NEAREST)
         lod = (lod + TEX_LOD_ONE / 2 - 1) & -TEX_LOD_ONE;
-    lod = min_i32(lod, levels * TEX_LOD_ONE);
-    plan->level += lod >> TEXSIM_LOD_FRACTION_BITS;
+    plan->level = lod >> TEXSIM_LOD_FRACTION_BITS;
     plan->level_fraction = lod & (TEX_LOD_ONE - 1);
-    plan->linear = plan->lod > 0 ? sampler->min_linear : sampler->mag_linear;
 }
 
-TEX_INLINE void tex_make_plan(const tex_state *state, const texsim_quad *quad,
-                              const tex_coords *coords, tex_plan *plan) {
+TEX_INLINE void tex_set_plan(const tex_state *state, const tex_quads *quads,
+                             const tex_coords_v *coords, tex_plan_v *plan) {
+    _Static_assert(offsetof(texsim_quad, offset) == offsetof(texsim_quad, lod) + 4 &&
+                       offsetof(texsim_quad, mask) == offsetof(texsim_quad, lod) + 7,
+                   "the LOD, and the offsets with the mask, are read as two words");
     const texsim_texture_descriptor *texture = &state->texture;
-    int32_t given = tex_to_lod(quad->lod);
-    plan->lod = 0;
-    plan->level = texture->base_level;
-    plan->level_fraction = 0;
-    plan->points = 1;
-    plan->lanes = texture->complete ? quad->mask : 0;
-    plan->linear = state->op == TEXSIM_OP_GATHER;
-    plan->dx_shorter = false;
+    vec words = vec_load_groups(quads->quad, offsetof(texsim_quad, lod) - 4);
+    vec given = vec_slot(words, 1);
+    if (vec_bits(given != 0))
+        given = tex_to_lod(given);
+    plan->offsets = vec_slot(words, 2) & 0xffffff;
+    plan->has_offsets = vec_bits(plan->offsets != 0);
+    plan->mask = vec_slot(words, 2) >> 24 & 15;
+    plan->lanes = plan->mask & -(int32_t)texture->complete;
+    plan->spread = false;
 
     if (state->op == TEXSIM_OP_SAMPLE) {
-        bool explicit = quad->lod_source == TEXSIM_LOD_EXPLICIT;
-        int32_t lod = explicit ? given : tex_footprint_lod(state, coords, plan);
-        lod = clamp_i32(lod, -TEX_LOD_LIMIT, TEX_LOD_LIMIT) + (explicit ? 0 : given);
-        plan->lod = (int16_t)clamp_i32(lod + state->sampler.lod_bias, state->sampler.min_lod,
-                                       state->sampler.max_lod);
-        tex_choose_levels(state, plan);
-    } else if (state->op == TEXSIM_OP_FETCH) {
-        int32_t level = given >> TEXSIM_LOD_FRACTION_BITS;
-        plan->lod = (int16_t)(level * TEX_LOD_ONE);
-        if (level < 0 || level > texture->last_level - texture->base_level)
-            plan->lanes = 0;
-        else
-            plan->level += level;
+        tex_plan_sample(state, coords, given, plan);
+    } else {
+        vec level = state->op == TEXSIM_OP_FETCH ? given >> TEXSIM_LOD_FRACTION_BITS : vec_all(0);
+        vec exists = (level >= 0) & (level <= texture->last_level - texture->base_level);
+        plan->lod = level * TEX_LOD_ONE;
+        plan->level = level & exists;
+        plan->level_fraction = vec_all(0);
+        plan->lanes &= exists;
+        plan->linear = vec_all(-(state->op == TEXSIM_OP_GATHER));
     }
+    plan->level += texture->base_level;
     /* With nothing to read, one empty probe still carries the quad to its response. */
-    if (!plan->lanes) {
-        plan->points = 1;
-        plan->level_fraction = 0;
-        plan->linear = false;
-    }
+    plan->level_fraction &= plan->lanes != 0;
+    plan->linear &= plan->lanes != 0;
 }
 
 #endif

@@ -4,7 +4,21 @@
 
 #include "model/datapath/filter.h"
 
-TEX_INLINE void tex_accumulate(const tex_state *state, tex_sum *total, tex_sum term) {
+typedef struct tex_totals_v {
+    tex_sum_v channel[4];
+} tex_totals_v;
+
+TEX_INLINE void tex_clear_totals(const tex_state *state, tex_totals_v *totals) {
+    TEX_UNROLL
+    for (int channel = 0; channel < 4; channel++) {
+        tex_sum_v *total = &totals->channel[channel];
+        total->value = vec_all(0);
+        if (state->number != TEXSIM_UNORM)
+            total->exponent = total->special = vec_all(0);
+    }
+}
+
+TEX_INLINE void tex_accumulate(const tex_state *state, tex_sum_v *total, tex_sum_v term) {
     if (state->number != TEXSIM_FLOAT) {
         total->value += term.value;
         return;
@@ -16,42 +30,56 @@ TEX_INLINE void tex_accumulate(const tex_state *state, tex_sum *total, tex_sum t
     total->special |= term.special;
 }
 
-/* A result too small for a normal float is zero. */
-TEX_INLINE vec tex_signed_to_floats(vec value, vec exponent, vec special) {
-    vec magnitude = vec_negate_if(value >> 31, value);
-    vec integer = vec_float_bits(magnitude);
-    exponent += tex_exponent(integer) - FLOAT_MANTISSA_BIAS;
-    vec finite = vec_select(vec_less(exponent, vec_all(255)),
-                            (exponent & 255) << 23 | (integer & (FLOAT_HIDDEN_BIT - 1)),
-                            vec_all(FLOAT_INFINITY - 1));
-    finite =
-        (finite | (value & INT32_MIN)) & vec_nonzero(magnitude) & vec_less(vec_all(0), exponent);
-    vec infinite = FLOAT_INFINITY | (tex_is(special, TEX_MINUS_INFINITY) & INT32_MIN) |
-                   (tex_is(special, 3) & FLOAT_NAN);
-    return vec_select(vec_nonzero(special), infinite, finite);
+/* Takes a round's words through expand and filter, into the totals. */
+TEX_INLINE void tex_add_round(const tex_state *state, const tex_footprint_v *footprint,
+                              const vec words[4], vec references, tex_totals_v *totals) {
+    for (int channel = 0; channel < 4; channel++) {
+        if (!tex_has_channel(state, footprint, channel))
+            continue;
+        vec texels[4];
+        tex_expand(state, footprint, channel, words, references, texels);
+        tex_accumulate(state, &totals->channel[channel],
+                       tex_filter(state, footprint, channel, texels));
+    }
 }
 
-TEX_INLINE void tex_resolve(const tex_state *state, const tex_sum *total, uint8_t mask,
-                            float rgba[4][4]) {
+/* A result too small for a normal float is zero. */
+TEX_INLINE vec tex_signed_to_floats(vec value, vec exponent, vec special) {
+    vec integer = vec_float_bits(value);
+    exponent += tex_exponent(integer) - FLOAT_MANTISSA_BIAS;
+    vec finite =
+        vec_select(exponent < 255, (exponent & 255) << 23 | (integer & (FLOAT_HIDDEN_BIT - 1)),
+                   vec_all(FLOAT_INFINITY - 1));
+    finite = (finite | (value & INT32_MIN)) & (value != 0) & (exponent > 0);
+    vec infinite = FLOAT_INFINITY | ((special == TEX_MINUS_INFINITY) & INT32_MIN) |
+                   ((special == 3) & FLOAT_NAN);
+    return vec_select(special != 0, infinite, finite);
+}
+
+TEX_INLINE vec tex_to_floats(const tex_state *state, const tex_sum_v *total) {
     vec value = (total->value + (1 << (TEX_GUARD_BITS - 1))) >> TEX_GUARD_BITS;
-    vec floats;
-    if (state->number == TEXSIM_UNORM) {
-        /* v / (2^24 - 1) is the bits of v over and over, so the bit after the mantissa is v's
-         * leading one, and the nearest float is always the one after v / 2^24. */
-        floats = (vec_float_bits(value) - 24 * FLOAT_HIDDEN_BIT + 1) & vec_nonzero(value);
-    } else {
-        vec exponent =
-            state->number == TEXSIM_SNORM ? vec_all(FLOAT_MANTISSA_BIAS - 22) : total->exponent;
-        floats = tex_signed_to_floats(value, exponent, total->special);
+    /* v / (2^24 - 1) is the bits of v over and over, so the bit after the mantissa is v's leading
+     * one, and the nearest float is always the one after v / 2^24. */
+    if (state->number == TEXSIM_UNORM)
+        return (vec_float_bits(value) - (24 * FLOAT_HIDDEN_BIT - 1)) & (value != 0);
+    vec exponent =
+        state->number == TEXSIM_SNORM ? vec_all(FLOAT_MANTISSA_BIAS - 22) : total->exponent;
+    return tex_signed_to_floats(value, exponent, total->special);
+}
+
+/* Sets `rgba` in one response for each group. */
+TEX_INLINE void tex_resolve(const tex_state *state, const tex_totals_v *totals, vec mask,
+                            texsim_response responses[VEC_GROUPS]) {
+    vec colors[4], shown = vec_test_bits(mask, vec_slot_number());
+    TEX_UNROLL
+    for (int channel = 0; channel < 4; channel++) {
+        uint8_t source = state->swizzle[channel];
+        colors[channel] = shown & (source <= TEXSIM_SWIZZLE_A
+                                       ? tex_to_floats(state, &totals->channel[source])
+                                       : vec_all(source == TEXSIM_SWIZZLE_ONE ? FLOAT_ONE : 0));
     }
-    if (state->swizzled) {
-        vec swizzle = state->fields.swizzle;
-        floats = vec_select(vec_less(swizzle, vec_all(TEXSIM_SWIZZLE_ZERO)),
-                            vec_pick_groups(floats, swizzle),
-                            tex_is(swizzle, TEXSIM_SWIZZLE_ONE) & FLOAT_ONE);
-    }
-    floats = vec_transpose(floats & vec_test_bits(mask, vec_slot_number()));
-    memcpy(rgba, &floats, sizeof floats);
+    vec_transpose(colors);
+    vec_store_by_group(responses->rgba, sizeof *responses, colors);
 }
 
 #endif

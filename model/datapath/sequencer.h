@@ -1,4 +1,5 @@
-/* The sequencer: turns a quad's plan into probes.
+/* The sequencer: turns a quad's plan into probes. A round is the next probe of each quad in the
+ * vector; a quad that has had all of its own gets one with no weight.
  *
  * A probe has four slots. Points that lie close together share a probe, so that they share cache
  * lines: with N = 4a + 2b + c points, each lane first sends a probes of four points, then each
@@ -8,104 +9,128 @@
 
 #include "model/datapath/lod.h"
 
-enum {
-    /* Step 4g + l is group g of lane l. The pairs and the last point follow. */
-    TEX_STEP_PAIRS = 16,
-    TEX_STEP_LAST_POINT = 18,
-    TEX_WEIGHT_ONE = 1 << 16,
-};
+/* Step 4g + l is group g of lane l. The pairs and the last point follow. */
+enum { TEX_STEP_PAIRS = 16, TEX_STEP_LAST_POINT = 18 };
 
-/* Loops, from the outside in: level, step, then part (bit 2 x slice + half). */
-typedef struct tex_cursor {
-    uint32_t all_steps, steps;
-    uint8_t all_parts, parts;
-    bool next_level;
-} tex_cursor;
+/* Loops, from the outside in: level, step, a volume's slice, a wide texel's half. */
+typedef struct tex_cursor_v {
+    vec all_steps, steps;             /* as bits, where the plan is spread */
+    vec next_level, next_slice, done; /* masks */
+    uint8_t half;
+} tex_cursor_v;
 
-typedef struct tex_probe {
-    tex_position position; /* [axis][slot] */
-    vec weight;            /* by slot, Q1.16; a lane's weights over the quad sum to exactly 1 */
-    vec face;              /* by slot */
-    uint8_t level;
-    uint8_t slice; /* the first or second of a volume's two */
-    uint8_t half;  /* of a wide texel */
-    uint8_t fold;  /* slots that differ only in these bits belong to one lane */
-    uint8_t lanes; /* the lanes that it adds to */
-    bool counted;  /* false for the second half, which is not a probe of its own */
-    bool last;
-} tex_probe;
+/* What later stages need in order to add a probe's slots to its quad's lanes. */
+typedef struct tex_routing_v {
+    vec fold;     /* slots that differ only in these bits belong to one lane */
+    vec lane;     /* each slot's */
+    vec last;     /* mask: it is the quad's last probe */
+    bool folds;   /* false if every slot is its own lane */
+    bool counted; /* false for a second half, which is not a probe of its own */
+    uint8_t half;
+} tex_routing_v;
 
-TEX_INLINE tex_cursor tex_first_cursor(const tex_state *state, const tex_plan *plan) {
-    uint32_t lanes = plan->lanes, points = plan->points;
-    uint32_t first_pair = plan->dx_shorter ? 0x3 : 0x5;
-    uint32_t pairs = (lanes & first_pair ? 1 : 0) | (lanes & ~first_pair ? 2 : 0);
-    uint32_t steps = (lanes * 0x1111 & ((1U << (points & ~3U)) - 1)) |
-                     (points & 2 ? pairs << TEX_STEP_PAIRS : 0) |
-                     (points & 1) << TEX_STEP_LAST_POINT;
-    uint8_t parts = state->halves * (state->dimensions == 3 && plan->linear ? 5 : 1);
-    return (tex_cursor){steps, steps, parts, parts, false};
+typedef struct tex_probe_v {
+    tex_position_v position[3];
+    vec weight; /* Q1.16; a lane's weights over the quad sum to exactly 1 */
+    vec level;
+    vec next_slice; /* mask: the second of a volume's two */
+} tex_probe_v;
+
+TEX_INLINE void tex_start_cursor(const tex_state *state, const tex_plan_v *plan,
+                                 tex_cursor_v *cursor) {
+    cursor->next_level = cursor->next_slice = cursor->done = cursor->steps = cursor->all_steps =
+        vec_all(0);
+    cursor->half = state->halves == 2;
+    if (!plan->spread)
+        return;
+    vec first_pair = 0x5 + (plan->dx_shorter & -2); /* lanes 0 and 2, or 0 and 1 */
+    vec pairs = (((plan->lanes & first_pair) != 0) & 1) | (((plan->lanes & ~first_pair) != 0) & 2);
+    cursor->all_steps = cursor->steps =
+        (plan->lanes * 0x1111 & ~vec_shift_left(vec_all(-1), plan->points & ~3)) |
+        (pairs << TEX_STEP_PAIRS & ((plan->points & 2) != 0)) |
+        (plan->points & 1) << TEX_STEP_LAST_POINT;
 }
 
 /* Moves each slot to its point on the major axis, and gives it that point's share of the weight. */
-TEX_INLINE void tex_spread_points(const tex_plan *plan, int32_t step, int32_t level_weight,
-                                  tex_probe *probe) {
-    int32_t points = plan->points;
-    vec slot = vec_slot_number(), point = vec_all(points - 1);
-    int32_t lane_bits = 0;
-    if (step < TEX_STEP_PAIRS) {
-        probe->fold = 3;
-        lane_bits = step & 3;
-        probe->lanes = 1 << lane_bits;
-        point = slot + (step & 12);
-    } else if (step < TEX_STEP_LAST_POINT) {
-        probe->fold = plan->dx_shorter ? 2 : 1;
-        lane_bits = step & 1 ? probe->fold : 0;
-        probe->lanes = (plan->dx_shorter ? 0x3 : 0x5) << lane_bits;
-        point = (slot >> (probe->fold - 1) & 1) + (points & 12);
-    }
-    vec lane = (slot & ~probe->fold) | lane_bits;
-    vec steps = 2 * point + 1 - points;
-    vec low = vec_permute_slots(probe->position.low, lane) + steps * plan->half_step.low;
-    probe->position.high = vec_permute_slots(probe->position.high, lane) +
-                           steps * plan->half_step.high + (low >> TEX_SPLIT);
-    probe->position.low = low & TEX_LOW_MASK;
+TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *coords,
+                                  const tex_plan_v *plan, vec steps, vec level_weight,
+                                  tex_probe_v *probe, tex_routing_v *routing) {
+    vec step = tex_exponent(vec_float_bits(steps & -steps)) - 127, slot = vec_slot_number();
+    vec of_four = step < TEX_STEP_PAIRS, of_two = ~of_four & (step < TEX_STEP_LAST_POINT);
+    vec pair_fold = 1 - plan->dx_shorter, last_point = plan->points - 1;
+    routing->fold = (of_four & 3) | (of_two & pair_fold);
+    routing->lane =
+        (slot & ~routing->fold) | (of_four & step & 3) | (of_two & pair_fold & -(step & 1));
+    vec point =
+        vec_select(of_four, slot + (step & 12),
+                   vec_select(of_two, (plan->points & 12) - ((slot & pair_fold) != 0), last_point));
 
-    int32_t share = (level_weight * tex_share_of(points) + (1 << 11)) >> 12;
-    int32_t last_share = (level_weight << 8) - share * (points - 1);
-    probe->weight = vec_test_bits(plan->lanes, lane) &
-                    vec_select(tex_is(point, points - 1), vec_all(last_share), vec_all(share));
+    vec half_steps = 2 * point - last_point;
+    TEX_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (!state->axes[axis].used)
+            continue;
+        vec high = vec_permute_slots(coords->position[axis].high, routing->lane);
+        vec low = vec_permute_slots(coords->position[axis].low, routing->lane);
+        if (state->axes[axis].filtered) {
+            high += half_steps * plan->half_step[axis].high;
+            low += half_steps * plan->half_step[axis].low;
+        }
+        probe->position[axis] = (tex_position_v){high + (low >> TEX_SPLIT), low & TEX_LOW_MASK};
+    }
+
+    /* The last point takes what rounding left over. */
+    vec share = (level_weight * plan->share + (1 << 11)) >> 12;
+    probe->weight =
+        vec_select(point == last_point, (level_weight << 8) - share * last_point, share) &
+        vec_test_bits(plan->lanes, routing->lane);
 }
 
-TEX_INLINE tex_probe tex_next_probe(const tex_coords *coords, const tex_plan *plan,
-                                    tex_cursor *cursor) {
-    int32_t part = __builtin_ctz(cursor->parts);
-    int32_t level_weight =
-        cursor->next_level ? plan->level_fraction : TEX_LOD_ONE - plan->level_fraction;
-    tex_probe probe = {
-        .position = coords->position,
-        .face = coords->face, /* the lanes agree wherever slots are not lanes */
-        .level = plan->level + cursor->next_level,
-        .slice = part >> 1,
-        .half = part & 1,
-        .lanes = 15,
-        .counted = !(part & 1 && cursor->all_parts & 1),
-    };
-    if (plan->points > 1)
-        tex_spread_points(plan, __builtin_ctz(cursor->steps), level_weight, &probe);
-    else
-        probe.weight = vec_test_bits(plan->lanes, vec_slot_number()) & level_weight << 8;
+/* Returns the mask of the quads that have just had their last probe. */
+TEX_INLINE vec tex_advance(const tex_state *state, const tex_plan_v *plan, tex_cursor_v *cursor) {
+    if (state->halves == 3) {
+        cursor->half ^= 1;
+        if (cursor->half)
+            return vec_all(0);
+    }
+    vec carry = ~cursor->done;
+    if (state->dimensions == 3) {
+        cursor->next_slice = ~cursor->next_slice & plan->linear;
+        carry &= ~cursor->next_slice;
+    }
+    if (plan->spread) {
+        vec steps = cursor->steps & (cursor->steps + carry);
+        carry &= steps == 0;
+        cursor->steps = vec_select(carry, cursor->all_steps, steps);
+    }
+    vec last = carry & (cursor->next_level | (plan->level_fraction == 0));
+    cursor->next_level |= carry & ~last;
+    cursor->done |= last;
+    return last;
+}
 
-    cursor->parts &= cursor->parts - 1;
-    if (cursor->parts)
-        return probe;
-    cursor->parts = cursor->all_parts;
-    cursor->steps &= cursor->steps - 1;
-    if (cursor->steps)
-        return probe;
-    cursor->steps = cursor->all_steps;
-    probe.last = cursor->next_level || !plan->level_fraction;
-    cursor->next_level = true;
-    return probe;
+TEX_INLINE void tex_next_round(const tex_state *state, const tex_coords_v *coords,
+                               const tex_plan_v *plan, tex_cursor_v *cursor, tex_probe_v *probe,
+                               tex_routing_v *routing) {
+    vec level_weight =
+        vec_select(cursor->next_level, plan->level_fraction, TEX_LOD_ONE - plan->level_fraction) &
+        ~cursor->done;
+    probe->level = plan->level - cursor->next_level;
+    probe->next_slice = cursor->next_slice;
+    routing->folds = plan->spread;
+    routing->half = cursor->half;
+    routing->counted = state->halves != 3 || !cursor->half;
+    probe->position[0] = coords->position[0];
+    probe->position[1] = coords->position[1];
+    probe->position[2] = coords->position[2];
+    if (plan->spread) {
+        tex_spread_points(state, coords, plan, cursor->steps, level_weight, probe, routing);
+    } else {
+        routing->fold = vec_all(0);
+        routing->lane = vec_slot_number();
+        probe->weight = level_weight << 8 & vec_test_bits(plan->lanes, vec_slot_number());
+    }
+    routing->last = tex_advance(state, plan, cursor);
 }
 
 #endif

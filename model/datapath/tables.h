@@ -6,13 +6,13 @@
 #include <stdint.h>
 
 /* log2(1 + i/256) in Q0.10. */
-extern const uint16_t tex_log2_table[257];
+extern const uint16_t tex_log2_table[256];
 
 /* sin(i/64 of a right angle) in Q1.16. */
 extern const int32_t tex_sine_table[65];
 
 /* The linear light of an sRGB code, where 65535 is 1. */
-extern const uint32_t tex_srgb_table[256];
+extern const uint16_t tex_srgb_table[256];
 
 /* Where a cube face's edge leads. The index along the edge is kept, or reversed. */
 typedef struct tex_seam {
@@ -35,7 +35,7 @@ static const int32_t tex_half_arctangents[TEX_CORDIC_STEPS + 1] = {
     16384, 9672, 5110, 2594, 1302, 652, 326, 163, 81, 41, 20, 10, 5};
 
 /* log2(n + 1/16) in Q4.11, for n from 1: a larger ratio takes more than n points. */
-static const int32_t tex_ratio_thresholds[15] = {179,  2139, 3307, 4142, 4792, 5325, 5776, 6167,
-                                                 6512, 6822, 7102, 7357, 7593, 7811, 8014};
+static const int32_t tex_ratio_thresholds[16] = {179,  2139, 3307, 4142, 4792, 5325, 5776, 6167,
+                                                 6512, 6822, 7102, 7357, 7593, 7811, 8014, 8204};
 
 #endif

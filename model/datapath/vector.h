@@ -1,64 +1,68 @@
-/* Sixteen 32-bit lanes, in four groups of four. The datapath is written once against this file;
- * only here does the instruction set show. A mask has all bits of a lane set, or none. */
+/* The machine's own vector of 32-bit lanes, in groups of four. A group holds one quad's lanes or
+ * one probe's slots, or a value of theirs four times over, so the datapath works on as many quads
+ * at once as there are groups. Only here does the instruction set show.
+ * A mask, which is what a comparison gives, has all bits of a lane set or none. */
 #ifndef MODEL_DATAPATH_VECTOR_H
 #define MODEL_DATAPATH_VECTOR_H
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
-#if defined(__AVX2__)
+/* VEC_X86(add) is the intrinsic of that name at the vector's width. */
+#if defined(__AVX512F__)
+#define VEC_X86(name) _mm512_##name
+#define VEC_EACH_GROUP(f, ...)                                                                     \
+    f(0, __VA_ARGS__), f(4, __VA_ARGS__), f(8, __VA_ARGS__), f(12, __VA_ARGS__)
+enum { VEC_GROUPS = 4 };
+#elif defined(__AVX2__)
+#define VEC_X86(name) _mm256_##name
+#define VEC_EACH_GROUP(f, ...) f(0, __VA_ARGS__), f(4, __VA_ARGS__)
+enum { VEC_GROUPS = 2 };
+#else
+#define VEC_EACH_GROUP(f, ...) f(0, __VA_ARGS__)
+enum { VEC_GROUPS = 1 };
+#endif
+
+#ifdef VEC_X86
 #include <immintrin.h>
 #endif
 
-/* Stages are inlined whole into each engine, so that their values stay in registers. */
 #define TEX_INLINE static inline __attribute__((always_inline))
-#define TEX_RARE static inline __attribute__((cold))
+/* Kept out of the common path's way. */
+#define TEX_RARE static __attribute__((noinline, unused))
+#define TEX_UNROLL _Pragma("GCC unroll 16")
 
-typedef int32_t vec __attribute__((vector_size(64)));
-typedef uint32_t uvec __attribute__((vector_size(64)));
-typedef float fvec __attribute__((vector_size(64)));
+enum { VEC_LANES = 4 * VEC_GROUPS };
 
-#define VEC_GROUP(g) 4 * (g), 4 * (g) + 1, 4 * (g) + 2, 4 * (g) + 3
-#define VEC_EACH_GROUP(a, b, c, d)                                                                 \
-    a, b, c, d, 4 + (a), 4 + (b), 4 + (c), 4 + (d), 8 + (a), 8 + (b), 8 + (c), 8 + (d), 12 + (a),  \
-        12 + (b), 12 + (c), 12 + (d)
+typedef int32_t vec __attribute__((vector_size(4 * VEC_LANES)));
+typedef uint32_t uvec __attribute__((vector_size(4 * VEC_LANES)));
+typedef float fvec __attribute__((vector_size(4 * VEC_LANES)));
+typedef long long vec_raw __attribute__((vector_size(4 * VEC_LANES))); /* as intrinsics take it */
+typedef int32_t vec_group __attribute__((vector_size(16), may_alias));
 
-/* Groups a, b, c and d of x (0 to 3) and y (4 to 7). Macros, as the choice must be constant. */
-#define vec_groups2(x, y, a, b, c, d)                                                              \
-    __builtin_shufflevector(x, y, VEC_GROUP(a), VEC_GROUP(b), VEC_GROUP(c), VEC_GROUP(d))
-#define vec_groups(x, a, b, c, d) vec_groups2(x, x, a, b, c, d)
-/* Lanes a, b, c and d of each group. */
-#define vec_slots(x, a, b, c, d) __builtin_shufflevector(x, x, VEC_EACH_GROUP(a, b, c, d))
+/* In each group, slots a, b, c and d of x (0 to 3) and y (4 to 7). Macros: they must be constant.
+ */
+#define VEC_PICK(first, slot) ((first) + (slot) % 4 + (slot) / 4 * VEC_LANES)
+#define VEC_PICK_4(first, a, b, c, d)                                                              \
+    VEC_PICK(first, a), VEC_PICK(first, b), VEC_PICK(first, c), VEC_PICK(first, d)
+#define vec_slots2(x, y, a, b, c, d)                                                               \
+    __builtin_shufflevector(x, y, VEC_EACH_GROUP(VEC_PICK_4, a, b, c, d))
+#define vec_slots(x, a, b, c, d) vec_slots2(x, x, a, b, c, d)
+#define vec_slot(x, a) vec_slots(x, a, a, a, a)
+
+#define VEC_SAME(first, ...) __VA_ARGS__
 
 TEX_INLINE vec vec_all(int32_t value) {
     return (vec){0} + value;
 }
 
-TEX_INLINE vec vec_by_group(int32_t a, int32_t b, int32_t c, int32_t d) {
-    return vec_groups2(vec_groups2(vec_all(a), vec_all(b), 0, 4, 0, 0),
-                       vec_groups2(vec_all(c), vec_all(d), 0, 4, 0, 0), 0, 1, 4, 5);
+TEX_INLINE vec vec_by_slot(int32_t a, int32_t b, int32_t c, int32_t d) {
+    return (vec){VEC_EACH_GROUP(VEC_SAME, a, b, c, d)};
 }
 
 TEX_INLINE vec vec_slot_number(void) {
-    return (vec){0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
-}
-
-TEX_INLINE vec vec_group_number(void) {
-    return (vec){0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-}
-
-TEX_INLINE vec vec_transpose(vec x) {
-    return __builtin_shufflevector(x, x, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-}
-
-/* a - b must not overflow. gcc compares vectors wider than the machine's lane by lane. */
-TEX_INLINE vec vec_less(vec a, vec b) {
-    return (a - b) >> 31;
-}
-
-/* For lanes that are not negative. */
-TEX_INLINE vec vec_nonzero(vec x) {
-    return -x >> 31;
+    return vec_by_slot(0, 1, 2, 3);
 }
 
 TEX_INLINE vec vec_select(vec mask, vec set, vec clear) {
@@ -69,93 +73,83 @@ TEX_INLINE vec vec_negate_if(vec mask, vec x) {
     return (x ^ mask) - mask;
 }
 
-TEX_INLINE vec vec_shift_left(vec x, vec count) {
-    return (vec)((uvec)x << (uvec)count);
-}
-
-/* Lane i is set where bit `index[i]` is. */
-TEX_INLINE vec vec_test_bits(uint32_t bits, vec index) {
-    return vec_shift_left(vec_all((int32_t)bits), 31 - index) >> 31;
-}
-
+/* The binary32 of each integer, and back, cutting the fraction off. */
 TEX_INLINE vec vec_float_bits(vec integers) {
     return (vec) __builtin_convertvector(integers, fvec);
 }
 
-#if defined(__AVX512F__)
+TEX_INLINE vec vec_divide(int32_t dividend, vec divisor) {
+    return __builtin_convertvector((float)dividend / (fvec)vec_float_bits(divisor), vec);
+}
+
+#ifdef VEC_X86
 
 TEX_INLINE vec vec_min(vec a, vec b) {
-    return (vec)_mm512_min_epi32((__m512i)a, (__m512i)b);
+    return (vec)VEC_X86(min_epi32)((vec_raw)a, (vec_raw)b);
 }
 
 TEX_INLINE vec vec_max(vec a, vec b) {
-    return (vec)_mm512_max_epi32((__m512i)a, (__m512i)b);
+    return (vec)VEC_X86(max_epi32)((vec_raw)a, (vec_raw)b);
 }
 
-TEX_INLINE uint32_t vec_bits(vec mask) {
-    return _mm512_movepi32_mask((__m512i)mask);
+/* In both shifts a count outside 0 to 31 shifts everything out. */
+TEX_INLINE vec vec_shift_left(vec x, vec count) {
+    return (vec)VEC_X86(sllv_epi32)((vec_raw)x, (vec_raw)count);
 }
 
-TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
-    return (vec)_mm512_permutevar_ps((__m512)x, (__m512i)slot);
+TEX_INLINE vec vec_shift_right(vec x, vec count) {
+    return (vec)VEC_X86(srav_epi32)((vec_raw)x, (vec_raw)count);
 }
 
-#elif defined(__AVX2__)
-
-typedef union vec_halves {
-    vec whole;
-    __m256i half[2];
-    __m256 floats[2];
-} vec_halves;
-
-TEX_INLINE vec vec_min(vec a, vec b) {
-    vec_halves x = {a}, y = {b};
-    return (vec_halves){
-        .half = {_mm256_min_epi32(x.half[0], y.half[0]), _mm256_min_epi32(x.half[1], y.half[1])}}
-        .whole;
-}
-
-TEX_INLINE vec vec_max(vec a, vec b) {
-    vec_halves x = {a}, y = {b};
-    return (vec_halves){
-        .half = {_mm256_max_epi32(x.half[0], y.half[0]), _mm256_max_epi32(x.half[1], y.half[1])}}
-        .whole;
-}
-
-TEX_INLINE uint32_t vec_bits(vec mask) {
-    vec_halves x = {mask};
-    return _mm256_movemask_ps(x.floats[0]) | _mm256_movemask_ps(x.floats[1]) << 8;
+/* The low 32 bits of a * b >> shift, from the whole product; shift is at most 32. */
+TEX_INLINE vec vec_multiply_shift(vec a, vec b, int shift) {
+    vec even = (vec)VEC_X86(srli_epi64)(VEC_X86(mul_epi32)((vec_raw)a, (vec_raw)b), shift);
+    vec_raw odd =
+        VEC_X86(mul_epi32)((vec_raw)vec_slots(a, 1, 1, 3, 3), (vec_raw)vec_slots(b, 1, 1, 3, 3));
+    return vec_slots2(even, (vec)VEC_X86(slli_epi64)(odd, 32 - shift), 0, 5, 2, 7);
 }
 
 TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
-    vec_halves v = {x}, s = {slot};
-    return (vec_halves){.floats = {_mm256_permutevar_ps(v.floats[0], s.half[0]),
-                                   _mm256_permutevar_ps(v.floats[1], s.half[1])}}
-        .whole;
+    return (vec)VEC_X86(permutevar_ps)((fvec)x, (vec_raw)slot);
+}
+
+/* One byte of each lane, in each of its lower three. */
+TEX_INLINE vec vec_triple_byte(vec x, int32_t byte) {
+    vec from = (vec_slot_number() * 4 + byte) * 0x010101 | INT32_MIN;
+    return (vec)VEC_X86(shuffle_epi8)((vec_raw)x, (vec_raw)from);
 }
 
 #else
 
 TEX_INLINE vec vec_min(vec a, vec b) {
-    return vec_select(vec_less(a, b), a, b);
+    return vec_select(a < b, a, b);
 }
 
 TEX_INLINE vec vec_max(vec a, vec b) {
-    return vec_select(vec_less(a, b), b, a);
+    return vec_select(a < b, b, a);
 }
 
-TEX_INLINE uint32_t vec_bits(vec mask) {
-    uint32_t bits = 0;
-    for (int i = 0; i < 16; i++)
-        bits |= mask[i] & 1U << i;
-    return bits;
+TEX_INLINE vec vec_shift_left(vec x, vec count) {
+    return (vec)((uvec)x << (uvec)(count & 31)) & ((count & ~31) == 0);
+}
+
+TEX_INLINE vec vec_shift_right(vec x, vec count) {
+    return x >> ((count | ((count & ~31) != 0)) & 31);
+}
+
+TEX_INLINE vec vec_multiply_shift(vec a, vec b, int shift) {
+    for (int i = 0; i < VEC_LANES; i++)
+        a[i] = (int32_t)((int64_t)a[i] * b[i] >> shift);
+    return a;
 }
 
 TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
-    vec result;
-    for (int i = 0; i < 16; i++)
-        result[i] = x[(i & 12) | slot[i]];
-    return result;
+    return (vec){x[slot[0]], x[slot[1]], x[slot[2]], x[slot[3]]};
+}
+
+TEX_INLINE vec vec_triple_byte(vec x, int32_t byte) {
+    x = x >> 8 * byte & 255;
+    return x << 16 | x << 8 | x;
 }
 
 #endif
@@ -164,38 +158,114 @@ TEX_INLINE vec vec_clamp(vec x, vec low, vec high) {
     return vec_min(vec_max(x, low), high);
 }
 
-/* For lanes that are not negative. */
-TEX_INLINE uint32_t vec_equal_bits(vec a, vec b) {
+/* Bit i is lane i's sign. */
+TEX_INLINE uint32_t vec_bits(vec mask) {
 #if defined(__AVX512F__)
-    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+    return _mm512_movepi32_mask((vec_raw)mask);
+#elif defined(__AVX2__)
+    return _mm256_movemask_ps((fvec)mask);
 #else
-    return vec_bits(~vec_nonzero(a ^ b));
+    mask = (mask < 0) & vec_by_slot(1, 2, 4, 8);
+    return mask[0] | mask[1] | mask[2] | mask[3];
 #endif
 }
 
-TEX_INLINE vec vec_from_bits(uint32_t bits) {
-    return vec_test_bits(bits, vec_group_number() * 4 + vec_slot_number());
+/* Mask of the lanes whose `bits` has bit `index` set. */
+TEX_INLINE vec vec_test_bits(vec bits, vec index) {
+    return vec_shift_left(bits, 31 - index) >> 31;
 }
 
-/* Arithmetic; a count may be more than 31. */
-TEX_INLINE vec vec_shift_right(vec x, vec count) {
-    return x >> vec_min(count, vec_all(31));
+/* Each in every slot, over the slots of its group. */
+TEX_INLINE vec vec_group_sum(vec x) {
+    x += vec_slots(x, 1, 0, 3, 2);
+    return x + vec_slots(x, 2, 3, 0, 1);
 }
 
-TEX_INLINE vec vec_gather(const uint32_t *words, vec index) {
-    uvec i = (uvec)index;
-    return (vec)(uvec){words[i[0]],  words[i[1]],  words[i[2]],  words[i[3]],
-                       words[i[4]],  words[i[5]],  words[i[6]],  words[i[7]],
-                       words[i[8]],  words[i[9]],  words[i[10]], words[i[11]],
-                       words[i[12]], words[i[13]], words[i[14]], words[i[15]]};
+TEX_INLINE vec vec_group_max(vec x) {
+    x = vec_max(x, vec_slots(x, 1, 0, 3, 2));
+    return vec_max(x, vec_slots(x, 2, 3, 0, 1));
 }
 
-/* Group `group[i]` of x, in the slot of lane i. */
-TEX_INLINE vec vec_pick_groups(vec x, vec group) {
-    vec odd = -(group & 1);
-    return vec_select(-(group >> 1 & 1),
-                      vec_select(odd, vec_groups(x, 3, 3, 3, 3), vec_groups(x, 2, 2, 2, 2)),
-                      vec_select(odd, vec_groups(x, 1, 1, 1, 1), vec_groups(x, 0, 0, 0, 0)));
+/* In each group, slot s of rows[r] becomes slot r of rows[s]. */
+TEX_INLINE void vec_transpose(vec rows[4]) {
+    vec low01 = vec_slots2(rows[0], rows[1], 0, 4, 1, 5),
+        high01 = vec_slots2(rows[0], rows[1], 2, 6, 3, 7);
+    vec low23 = vec_slots2(rows[2], rows[3], 0, 4, 1, 5),
+        high23 = vec_slots2(rows[2], rows[3], 2, 6, 3, 7);
+    rows[0] = vec_slots2(low01, low23, 0, 1, 4, 5);
+    rows[1] = vec_slots2(low01, low23, 2, 3, 6, 7);
+    rows[2] = vec_slots2(high01, high23, 0, 1, 4, 5);
+    rows[3] = vec_slots2(high01, high23, 2, 3, 6, 7);
+}
+
+TEX_INLINE vec vec_join(const vec_group groups[VEC_GROUPS]) {
+#if defined(__AVX512F__)
+    vec_raw x = _mm512_castsi128_si512((__m128i)groups[0]);
+    x = _mm512_inserti32x4(x, (__m128i)groups[1], 1);
+    x = _mm512_inserti32x4(x, (__m128i)groups[2], 2);
+    return (vec)_mm512_inserti32x4(x, (__m128i)groups[3], 3);
+#elif defined(__AVX2__)
+    return (vec)_mm256_set_m128i((__m128i)groups[1], (__m128i)groups[0]);
+#else
+    return groups[0];
+#endif
+}
+
+/* Group g is the 16 bytes at `offset` from `sources[g]`. */
+TEX_INLINE vec vec_load_groups(const void *const sources[VEC_GROUPS], size_t offset) {
+    vec_group groups[VEC_GROUPS];
+    TEX_UNROLL
+    for (int g = 0; g < VEC_GROUPS; g++)
+        memcpy(&groups[g], (const char *)sources[g] + offset, sizeof groups[g]);
+    return vec_join(groups);
+}
+
+/* Four vectors' groups, one group after another: `to` is [group][row][slot]. */
+TEX_INLINE void vec_store_by_group(void *to, size_t group_stride, const vec rows[4]) {
+    TEX_UNROLL
+    for (int row = 0; row < 4; row++) {
+        TEX_UNROLL
+        for (int g = 0; g < VEC_GROUPS; g++)
+            memcpy((char *)to + g * group_stride + row * sizeof(vec_group),
+                   (const char *)&rows[row] + g * sizeof(vec_group), sizeof(vec_group));
+    }
+}
+
+/* Volatile keeps the indices in memory: loading them is quicker than taking a register apart, and
+ * both are quicker than a gather instruction. */
+TEX_INLINE vec_group vec_gather_group(const uint32_t *words, const volatile uint32_t index[4]) {
+    return (vec_group){(int32_t)words[index[0]], (int32_t)words[index[1]], (int32_t)words[index[2]],
+                       (int32_t)words[index[3]]};
+}
+
+/* From a table of 256 entries. */
+TEX_INLINE vec vec_look_up(const uint16_t table[256], vec index) {
+#if defined(__AVX512F__)
+    vec quarters[4];
+    TEX_UNROLL
+    for (int i = 0; i < 4; i++)
+        quarters[i] =
+            (vec)_mm512_permutex2var_epi16(_mm512_loadu_si512(table + 64 * i), (vec_raw)index,
+                                           _mm512_loadu_si512(table + 64 * i + 32));
+    vec odd = (index & 64) != 0;
+    return vec_select((index & 128) != 0, vec_select(odd, quarters[3], quarters[2]),
+                      vec_select(odd, quarters[1], quarters[0])) &
+           0xffff;
+#else
+    TEX_UNROLL
+    for (int i = 0; i < VEC_LANES; i++)
+        index[i] = table[index[i]];
+    return index;
+#endif
+}
+
+/* For an index that is the same in all slots of a group. */
+TEX_INLINE vec vec_look_up_groups(const int32_t *table, vec index) {
+    vec_group groups[VEC_GROUPS];
+    TEX_UNROLL
+    for (int g = 0; g < VEC_GROUPS; g++)
+        groups[g] = (vec_group){0} + table[index[4 * g]];
+    return vec_join(groups);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "texsim/config.h"
 
-#include "model/datapath/tile.h"
+#include "model/datapath/state.h"
 
 const char *const texsim_feature_names[TEXSIM_FEATURE_COUNT] = {
     "anisotropy", "volume", "array",   "cube",    "gradients",     "offset",
@@ -68,9 +68,8 @@ static bool moves_channels(const texsim_texture_descriptor *texture) {
 uint32_t texsim_request_features(const texsim_texture_descriptor *texture,
                                  const texsim_sampler_descriptor *sampler,
                                  const texsim_quad *quad) {
-    bool anisotropic = sampler->max_anisotropy_log2 && sampler->min_linear &&
-                       quad->op == TEXSIM_OP_SAMPLE && quad->lod_source != TEXSIM_LOD_EXPLICIT;
-    return texsim_formats[texture->format].feature | (anisotropic ? TEXSIM_FEATURE_ANISOTROPY : 0) |
+    return texsim_formats[texture->format].feature |
+           (tex_is_anisotropic(sampler, quad) ? TEXSIM_FEATURE_ANISOTROPY : 0) |
            (texture->target == TEXSIM_TARGET_3D ? TEXSIM_FEATURE_VOLUME : 0) |
            (tex_is_array(texture->target) ? TEXSIM_FEATURE_ARRAY : 0) |
            (tex_is_cube(texture->target) ? TEXSIM_FEATURE_CUBE : 0) |

@@ -19,7 +19,8 @@ TEX_INLINE void tex_find_raw_beat(texsim_unit *unit, tex_miss *fill) {
         }
     fill->raw_entry = unit->r.next_raw_entry;
     unit->raw_tags[fill->raw_entry] = tag;
-    unit->r.next_raw_entry = (fill->raw_entry + 1) % unit->config.raw_beats;
+    unit->r.next_raw_entry =
+        fill->raw_entry + 1U < unit->config.raw_beats ? fill->raw_entry + 1 : 0;
 }
 
 TEX_INLINE void tex_fetch(texsim_unit *unit) {

@@ -4,8 +4,58 @@
 #ifndef MODEL_ENGINE_OBSERVER_H
 #define MODEL_ENGINE_OBSERVER_H
 
-#include "model/datapath/filter.h"
+#include "model/datapath/state.h"
 #include "texsim/unit.h"
+
+/* Below, sixteen numbers are four rows of four: [axis][lane], [tap][slot] or [channel][slot].
+ * model/datapath explains each field at its vector form, which ends in _v. */
+
+typedef struct tex_position {
+    int32_t high[16], low[16]; /* [axis][lane]; zero on an axis that is not used */
+} tex_position;
+
+typedef struct tex_coords {
+    tex_position position;
+    int32_t derivatives[16]; /* floats, [axis][dx, dy, dx, dy] */
+    int32_t face[4];
+    bool spans_faces;
+} tex_coords;
+
+typedef struct tex_plan {
+    tex_position half_step; /* with more than one point; zero otherwise */
+    int16_t lod;
+    uint8_t level, level_fraction, points, lanes;
+    bool linear;
+    bool dx_shorter; /* with more than one point */
+} tex_plan;
+
+typedef struct tex_probe {
+    tex_position position;
+    int32_t weight[4], face[4];
+    uint8_t level, slice, half, fold;
+    uint8_t lanes; /* the lanes that it adds to */
+    bool counted, last;
+} tex_probe;
+
+typedef struct tex_footprint {
+    int32_t weights[12];                           /* [across, down, weight][slot] */
+    uint16_t texel_taps, border_taps, corner_taps; /* bit 4 x tap + slot */
+    uint8_t half, fold, lanes;
+    bool counted, last;
+} tex_footprint;
+
+typedef struct tex_taps {
+    int32_t x[16], y[16], slice[16];
+    tex_footprint footprint;
+} tex_taps;
+
+typedef struct tex_texels {
+    int32_t tap[4][16];
+} tex_texels;
+
+typedef struct tex_sum {
+    int32_t value[16], exponent[16], special[16];
+} tex_sum;
 
 /* Quads are numbered from reset, in the order of their requests. */
 typedef struct tex_moment {
@@ -27,6 +77,7 @@ typedef struct tex_lookup {
 
 /* Any function may be NULL. */
 typedef struct tex_observer {
+    /* Comes late, just before the quad's first probe; `when` has the cycle of its request. */
     void (*planned)(void *context, tex_moment when, const tex_state *state, const texsim_quad *quad,
                     const tex_coords *coords, const tex_plan *plan);
     void (*addressed)(void *context, tex_moment when, const tex_state *state,
@@ -38,8 +89,8 @@ typedef struct tex_observer {
                    bool error);
     /* Taps that are not texels or border have no meaning in `words` and `texels`. */
     void (*filtered)(void *context, tex_moment when, const tex_state *state,
-                     const tex_footprint *footprint, const vec *words, const tex_texels *texels,
-                     const tex_sum *term);
+                     const tex_footprint *footprint, const uint32_t words[16],
+                     const tex_texels *texels, const tex_sum *term);
     /* Every cycle: its cause, the oldest quad not yet filtered, and the queues' credits in use. */
     void (*spent)(void *context, tex_moment when, texsim_counter cause, uint32_t passes,
                   uint32_t fills);

@@ -3,30 +3,15 @@
 #ifndef MODEL_ENGINE_TAGS_H
 #define MODEL_ENGINE_TAGS_H
 
-#include "model/engine/unit_state.h"
-
-/* Neighbouring tiles go to different banks. Sets form a lattice that is even along rows, columns
- * and compact patches, and that each texture, level, slice and half enters at another place. */
-TEX_INLINE vec tex_places_of(const texsim_unit *unit, const tex_state *state,
-                             const tex_probe *probe, const tex_taps *taps) {
-    uint32_t salt = (uint32_t)(state->texture.base >> 7 ^ state->texture.base >> 23);
-    salt ^= salt >> 8;
-    salt = (salt ^ salt >> 4) & 0xffff;
-    vec x = taps->x >> 2, y = taps->y >> 2;
-    vec bank =
-        ((x & 1) | (y & 1) << 1 | (x & 2) << 1 | (y & 2) << 2) ^ (int32_t)(salt ^ probe->level);
-    int32_t sets = 1 << unit->set_bits, row_step = (1 << unit->set_bits / 2) | 1;
-    vec set = (x >> (unit->bank_bits + 1) / 2) + (y >> unit->bank_bits / 2) * row_step +
-              taps->slice * 7 + ((int32_t)(salt >> 2) + probe->level * 11 + probe->half * sets / 2);
-    return (set & (sets - 1)) << unit->bank_bits | (bank & (int32_t)(unit->config.banks - 1));
-}
+#include "model/engine/rounds.h"
 
 /* A slot reads one texel of each (x, y) parity a pass. Of taps that clash, the lowest goes. */
-TEX_INLINE uint32_t tex_clashing_taps(vec word, uint32_t taps) {
-    vec parity = word & 5;
-    return (vec_equal_bits(parity, vec_groups(parity, 0, 0, 1, 2)) & taps << 4) |
-           (vec_equal_bits(parity, vec_groups(parity, 0, 0, 0, 1)) & taps << 8) |
-           (vec_equal_bits(parity, vec_groups(parity, 0, 0, 0, 0)) & taps << 12);
+TEX_RARE uint32_t tex_clashing_taps(const uint32_t index[16], uint32_t taps) {
+    uint32_t clashing = 0;
+    for (int tap = 4; tap < 16; tap++)
+        for (int lower = tap % 4; lower < tap; lower += 4)
+            clashing |= (taps >> lower & (((index[lower] ^ index[tap]) & 5) == 0)) << tap;
+    return clashing;
 }
 
 TEX_INLINE uint32_t tex_choose_victim(const texsim_unit *unit, const tex_way *set) {
@@ -51,18 +36,18 @@ TEX_INLINE uint32_t tex_release_of(const texsim_unit *unit, const tex_way *victi
     return pass - (uint32_t)min_i32(between, (int32_t)unit->config.fifo_depth);
 }
 
-/* Returns the line that holds the tap's tile, or will. On a miss, fills in `miss`. */
-TEX_INLINE uint32_t tex_look_up(texsim_unit *unit, const tex_addressed_probe *probe, int tap,
-                                tex_miss *miss, bool *missed) {
-    const texsim_texture_descriptor *texture = &probe->state->texture;
-    uint32_t half = probe->footprint.half;
+/* Returns the line that holds the tile, or will. On a miss, fills in `miss`. */
+TEX_INLINE uint32_t tex_look_up(texsim_unit *unit, const tex_round *round, uint32_t tile,
+                                uint32_t place, tex_miss *miss, bool *missed) {
+    const texsim_texture_descriptor *texture = &round->state->texture;
+    uint32_t half = round->footprint.routing.half;
     unsigned tile_bytes_log2 = texsim_formats[texture->format].tile_bytes_log2;
-    uint64_t address = texture->base + ((uint64_t)probe->tile[tap] << tile_bytes_log2) +
+    uint64_t address = texture->base + ((uint64_t)tile << tile_bytes_log2) +
                        (tile_bytes_log2 == 7 ? half * TEXSIM_LINE_BYTES : 0);
     address &= (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - 1;
     uint64_t tag = address << 8 | texture->format << 2 | half << 1 | 1;
 
-    uint32_t ways = unit->config.ways, first = probe->place[tap] * ways, way = ways;
+    uint32_t ways = unit->config.ways, first = place * ways, way = ways;
     tex_way *set = &unit->ways[first];
     for (uint32_t i = 0; i < ways; i++)
         way = set[i].tag == tag ? i : way;
@@ -106,32 +91,57 @@ TEX_RARE void tex_show_lookup(const texsim_unit *unit, uint32_t line, uint32_t t
 TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
     tex_registers *r = &unit->r;
     const tex_addressed_probe *probe = &unit->probes[queue_head(&unit->probe_queue)];
-    uint32_t pending = r->pending_taps ? r->pending_taps : probe->footprint.texel_taps;
-    vec bank = probe->place & (int32_t)(unit->config.banks - 1), index = {0};
+    const tex_round *round = probe->round;
+    const uint32_t *index = round->index[probe->member];
+    uint32_t pending = r->pending_taps ? r->pending_taps : probe->texel_taps;
+    uint64_t ready_at = r->now + TEX_PROBE_TO_PASS;
+    tex_pass *pass = &unit->passes[unit->pass_queue.pushed & unit->pass_queue.mask];
+
+    enum { PARTS = 16 / VEC_LANES };
+    vec tiles[PARTS], words[PARTS];
+    TEX_UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        memcpy(&words[part], index + part * VEC_LANES, sizeof(vec));
+        tiles[part] = words[part] >> 4;
+        words[part] &= 15;
+    }
     tex_miss misses[TEX_MAX_BANKS];
-    uint32_t chosen = 0, missed_banks = 0, lookups = 0;
+    uint32_t chosen = 0, busy_banks = 0, missed_banks = 0, lookups = 0;
     for (uint32_t open = pending; open;) {
-        uint32_t held = open & r->held_taps;
+        uint32_t held = open & r->held_taps, sharing = 0;
         int tap = __builtin_ctz(held ? held : open);
-        uint32_t its_bank = probe->place[tap] & (unit->config.banks - 1);
-        uint32_t sharing = vec_equal_bits(probe->tile, vec_all(probe->tile[tap])) & pending;
-        open &= ~vec_equal_bits(bank, vec_all((int32_t)its_bank));
+        int32_t tile = (int32_t)(index[tap] >> 4);
+        TEX_UNROLL
+        for (int part = 0; part < PARTS; part++)
+            sharing |= vec_bits(tiles[part] == tile) << part * VEC_LANES;
+        sharing &= pending;
+        open &= ~sharing;
+        uint32_t place = round->place[tap / 4][4 * probe->member + tap % 4];
+        uint32_t bank = place & (unit->config.banks - 1);
+        if (busy_banks >> bank & 1)
+            continue;
+        busy_banks |= 1U << bank;
         chosen |= sharing;
         lookups += !held;
         bool missed;
-        uint32_t line = tex_look_up(unit, probe, tap, &misses[its_bank], &missed);
-        missed_banks |= (uint32_t)missed << its_bank;
+        uint32_t line = tex_look_up(unit, round, round->first_tile[4 * probe->member] + tile, place,
+                                    &misses[bank], &missed);
+        missed_banks |= (uint32_t)missed << bank;
         if (unit->observer.looked_up)
-            tex_show_lookup(unit, line, sharing, held, missed ? &misses[its_bank] : NULL);
-        index |= vec_from_bits(sharing) & (int32_t)line * 16;
+            tex_show_lookup(unit, line, sharing, held, missed ? &misses[bank] : NULL);
+        TEX_UNROLL
+        for (int part = 0; part < PARTS; part++)
+            words[part] |= (tiles[part] == tile) & (int32_t)line * 16;
     }
-    uint32_t served = chosen & ~tex_clashing_taps(probe->word, chosen);
+    uint32_t served =
+        chosen & ~(probe->flags & TEX_PROBE_CLASHES ? tex_clashing_taps(index, chosen) : 0);
+    pass->starts_probe = !r->pending_taps;
     r->pending_taps = pending & ~served;
     r->held_taps = chosen & ~served;
 
-    uint64_t ready_at = r->now + TEX_PROBE_TO_PASS;
-    tex_pass *pass = &unit->passes[queue_push(&unit->pass_queue, ready_at)];
-    pass->index = index | probe->word;
+    queue_push(&unit->pass_queue, ready_at);
+    memcpy(pass->index, words, sizeof words);
+    pass->probe = *probe;
     pass->taps = served;
     pass->lookups = lookups;
     pass->misses = __builtin_popcount(missed_banks);
@@ -143,8 +153,7 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
         unit->observer.split(unit->observer.context, (tex_moment){r->now, r->quads_split}, served,
                              pass->ends_probe);
     if (pass->ends_probe) {
-        r->quads_split += probe->footprint.last;
-        pass->footprint = probe->footprint;
+        r->quads_split += probe->flags & TEX_PROBE_LAST;
         queue_pop(&unit->probe_queue);
     }
 

@@ -1,6 +1,7 @@
 /* One clock of the cycle model. Stages run from the front to the back, so that each sees the
  * credits that the cycle began with; what a stage pushes shows only in a later cycle. */
 #include "model/engine/fill.h"
+#include "model/engine/show.h"
 #include "model/engine/tags.h"
 
 TEX_INLINE const tex_state *state_for(texsim_unit *unit, const texsim_request *request) {
@@ -17,91 +18,90 @@ TEX_INLINE const tex_state *state_for(texsim_unit *unit, const texsim_request *r
     return state;
 }
 
+TEX_INLINE tex_quad_info *info_of(const texsim_unit *unit, uint32_t quad) {
+    return &unit->infos[quad & unit->info_mask];
+}
+
 TEX_INLINE void take_request(texsim_unit *unit, const texsim_request *request) {
-    const texsim_quad *quad = &request->quad;
-    const tex_state *state = state_for(unit, request);
-    tex_planned_quad *planned =
-        &unit->quads[queue_push(&unit->quad_queue, unit->r.now + TEX_REQUEST_TO_PLAN)];
-    tex_coords coords = tex_coords_of(state, quad);
-    tex_make_plan(state, quad, &coords, &planned->plan);
-    planned->coords = coords;
-    planned->state = state;
-    memcpy(planned->offset, quad->offset, sizeof planned->offset);
+    unit->quads[queue_push(&unit->quad_queue, unit->r.now + TEX_REQUEST_TO_PLAN)] = request->quad;
+    tex_quad_info *info = info_of(unit, unit->r.quads_taken++);
+    info->state = state_for(unit, request);
+    info->tag = request->tag;
+    info->mask = request->quad.mask;
+}
 
-    if (unit->observer.planned)
-        unit->observer.planned(unit->observer.context,
-                               (tex_moment){unit->r.now, unit->r.quads_taken}, state, quad,
-                               &planned->coords, &planned->plan);
-
-    tex_quad_info *info = &unit->infos[unit->r.quads_taken++ & unit->info_mask];
-    *info = (tex_quad_info){
-        .state = state, .lod = planned->plan.lod, .tag = request->tag, .mask = quad->mask};
-    memcpy(info->ref, quad->ref, sizeof info->ref);
+/* The quad at the head, with those behind it that share its state. By now they have been in the
+ * unit for many cycles, so a steady stream fills the vector. */
+TEX_RARE void plan_party(texsim_unit *unit) {
+    tex_registers *r = &unit->r;
+    const tex_state *state = info_of(unit, r->quads_planned)->state;
+    uint32_t first = r->quads_planned, count = 0;
+    tex_quads quads;
+    for (int g = 0; g < VEC_GROUPS; g++) {
+        count += first + count != r->quads_taken && info_of(unit, first + count)->state == state;
+        quads.quad[g] = &unit->quads[(first + count - 1) & unit->quad_queue.mask];
+    }
+    r->party_sent = tex_start_party(unit, state, &quads);
+    r->quads_planned += count;
+    for (uint32_t member = 0; member < count; member++) {
+        tex_quad_info *info = info_of(unit, first + member);
+        info->lod = (int16_t)unit->workspace->plan.lod[4 * member];
+        info->member = member;
+        info->ends_party = member + 1 == count;
+        if (unit->observer.planned)
+            tex_show_plan(unit, state, first + member, (int)member);
+    }
 }
 
 TEX_INLINE void send_probe(texsim_unit *unit) {
     tex_registers *r = &unit->r;
-    const tex_planned_quad *quad = &unit->quads[queue_head(&unit->quad_queue)];
-    const tex_state *state = quad->state;
-    if (!r->sequencing)
-        r->cursor = tex_first_cursor(state, &quad->plan);
-    tex_probe probe = tex_next_probe(&quad->coords, &quad->plan, &r->cursor);
-    tex_taps taps = tex_taps_of(state, &probe, quad->plan.linear, quad->offset);
-    tex_level level = tex_level_of(state->extent, probe.level);
-
-    tex_addressed_probe *addressed =
-        &unit->probes[queue_push(&unit->probe_queue, r->now + TEX_PLAN_TO_PROBE)];
-    addressed->tile = tex_tiles_of(state, level, &taps) + (int32_t)level.first_tile;
-    addressed->word = tex_words_of(&taps);
-    addressed->place = tex_places_of(unit, state, &probe, &taps);
-    addressed->footprint = taps.footprint;
-    addressed->state = state;
-    if (unit->observer.addressed) {
-        /* Copies, here and below, let the originals stay in registers. */
-        tex_probe seen_probe = probe;
-        tex_taps seen_taps = taps;
-        unit->observer.addressed(unit->observer.context,
-                                 (tex_moment){r->now, unit->quad_queue.popped}, state, &seen_probe,
-                                 &seen_taps);
+    if (unit->quad_queue.popped == r->quads_planned)
+        plan_party(unit);
+    tex_round *round = r->party_sent;
+    if (r->sent_round) {
+        if (!r->sent_round->next)
+            r->sent_round->next = tex_make_round(unit, round->state);
+        round = r->sent_round->next;
     }
-    r->sequencing = !probe.last;
-    if (probe.last)
+    uint8_t member = info_of(unit, unit->quad_queue.popped)->member;
+    int32_t summary = round->summary[4 * member];
+    unit->probes[queue_push(&unit->probe_queue, r->now + TEX_PLAN_TO_PROBE)] =
+        (tex_addressed_probe){round, (uint16_t)summary, (uint8_t)(summary >> 16), member};
+    if (unit->observer.addressed)
+        tex_show_probe(unit, round, member);
+    r->sent_round = summary >> 16 & TEX_PROBE_LAST ? NULL : round;
+    if (!r->sent_round)
         queue_pop(&unit->quad_queue);
 }
 
-TEX_INLINE void respond(texsim_unit *unit, const tex_quad_info *info) {
+/* Filters the party at the read stage, and gives its finished quads their colours. That waits
+ * until all have finished, or until the response of one is due. */
+TEX_RARE void resolve_party(texsim_unit *unit) {
     tex_registers *r = &unit->r;
+    texsim_response responses[VEC_GROUPS];
+    tex_filter_party(r->party_read, responses);
+    for (; r->quads_resolved != r->quads_filtered; r->quads_resolved++)
+        memcpy(unit->responses[r->quads_resolved & unit->response_queue.mask].rgba,
+               responses[info_of(unit, r->quads_resolved)->member].rgba, sizeof responses->rgba);
+}
+
+TEX_INLINE void respond(texsim_unit *unit) {
+    tex_registers *r = &unit->r;
+    const tex_quad_info *info = info_of(unit, r->quads_filtered++);
     texsim_response *response =
         &unit->responses[queue_push(&unit->response_queue, r->now + TEX_PASS_TO_RESPONSE)];
-    tex_resolve(info->state, &r->total, info->mask, response->rgba);
     response->lod = info->lod;
     response->tag = info->tag;
     response->probes = r->probes;
     response->mask = info->mask;
     response->error = r->error;
-    r->total = (tex_sum){{0}, {0}, {0}};
     r->probes = 0;
     r->error = false;
-    r->quads_filtered++;
-}
-
-TEX_INLINE void filter_probe(texsim_unit *unit, const tex_footprint *footprint, vec words) {
-    tex_registers *r = &unit->r;
-    const tex_quad_info *info = &unit->infos[r->quads_filtered & unit->info_mask];
-    const tex_state *state = info->state;
-    vec references = state->compare ? tex_references(state, info->ref) : vec_all(0);
-    tex_texels texels = tex_expand(state, footprint, words, &references);
-    tex_sum term = tex_filter(state, footprint, texels);
-    tex_accumulate(state, &r->total, term);
-    if (unit->observer.filtered) {
-        tex_texels seen_texels = texels;
-        tex_sum seen_term = term;
-        unit->observer.filtered(unit->observer.context, (tex_moment){r->now, r->quads_filtered},
-                                state, footprint, &r->words, &seen_texels, &seen_term);
+    if (info->ends_party) {
+        resolve_party(unit);
+        tex_free_party(unit, r->party_read);
+        r->party_read = NULL;
     }
-    r->probes += footprint->counted;
-    if (footprint->last)
-        respond(unit, info);
 }
 
 TEX_RARE bool reads_failed_line(const texsim_unit *unit, const tex_pass *pass) {
@@ -111,10 +111,25 @@ TEX_RARE bool reads_failed_line(const texsim_unit *unit, const tex_pass *pass) {
     return false;
 }
 
+/* A probe's first pass takes all sixteen words; those of later passes are put right then. */
+TEX_INLINE void read_words(const texsim_unit *unit, const tex_pass *pass) {
+    vec_group *words = (vec_group *)pass->probe.round->words + pass->probe.member;
+    if (pass->starts_probe) {
+        TEX_UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            words[tap * VEC_GROUPS] = vec_gather_group(unit->data, &pass->index[4 * tap]);
+        return;
+    }
+    for (uint32_t taps = pass->taps; taps; taps &= taps - 1) {
+        int tap = __builtin_ctz(taps);
+        words[tap / 4 * VEC_GROUPS][tap % 4] = (int32_t)unit->data[pass->index[tap]];
+    }
+}
+
 TEX_INLINE texsim_counter read_pass(texsim_unit *unit, const tex_pass *pass) {
     tex_registers *r = &unit->r;
     uint64_t *counters = unit->outputs.counters;
-    r->words = vec_select(vec_from_bits(pass->taps), vec_gather(unit->data, pass->index), r->words);
+    read_words(unit, pass);
     if (r->saw_error)
         r->error |= reads_failed_line(unit, pass);
     counters[TEXSIM_COUNT_LOOKUPS] += pass->lookups;
@@ -122,9 +137,16 @@ TEX_INLINE texsim_counter read_pass(texsim_unit *unit, const tex_pass *pass) {
     queue_pop(&unit->pass_queue);
     if (!pass->ends_probe)
         return TEXSIM_CYCLE_BANK_CONFLICT;
-    filter_probe(unit, &pass->footprint, r->words);
-    counters[TEXSIM_COUNT_PROBES] += pass->footprint.counted;
-    return pass->footprint.counted ? TEXSIM_CYCLE_PROBE : TEXSIM_CYCLE_WIDE_TEXEL;
+
+    bool counted = pass->probe.flags & TEX_PROBE_COUNTED;
+    counters[TEXSIM_COUNT_PROBES] += counted;
+    r->probes += counted;
+    r->party_read = r->party_read ? r->party_read : pass->probe.round;
+    if (unit->observer.filtered)
+        tex_show_filter(unit, pass->probe.round, pass->probe.member);
+    if (pass->probe.flags & TEX_PROBE_LAST)
+        respond(unit);
+    return counted ? TEXSIM_CYCLE_PROBE : TEXSIM_CYCLE_WIDE_TEXEL;
 }
 
 /* Returns what the cycle was spent on. */
@@ -137,7 +159,8 @@ TEX_INLINE texsim_counter run_read_stage(texsim_unit *unit, bool beat_taken, boo
                              : TEXSIM_CYCLE_IDLE;
     if ((int32_t)(unit->r.fills_done - pass->fills_needed) < 0)
         return beat_taken ? TEXSIM_CYCLE_MEMORY_BANDWIDTH : TEXSIM_CYCLE_MEMORY_LATENCY;
-    if (!queue_has_credit(&unit->response_queue) && pass->ends_probe && pass->footprint.last)
+    if (!queue_has_credit(&unit->response_queue) && pass->ends_probe &&
+        pass->probe.flags & TEX_PROBE_LAST)
         return TEXSIM_CYCLE_RESPONSE_STALL;
     return read_pass(unit, pass);
 }
@@ -150,6 +173,8 @@ TEX_INLINE void drive_outputs(texsim_unit *unit) {
     outputs->response = queue_shows(&unit->response_queue, r->now)
                             ? &unit->responses[queue_head(&unit->response_queue)]
                             : NULL;
+    if (outputs->response && unit->response_queue.popped == r->quads_resolved)
+        resolve_party(unit);
     outputs->ar_valid = queue_shows(&unit->read_queue, r->now);
     outputs->ar_address = read->address;
     outputs->ar_length = read->length;
@@ -199,4 +224,8 @@ void TEX_VARIANT(tex_tick)(texsim_unit *unit, const texsim_inputs *inputs) {
     r->filling >>= 1;
     r->now++;
     drive_outputs(unit);
+}
+
+size_t TEX_VARIANT(tex_workspace_bytes)(size_t rounds) {
+    return sizeof(tex_workspace) + rounds * sizeof(tex_round);
 }

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { ALIGNMENT = 64 }; /* of the widest vector */
+
 /* Carves the arrays out of one allocation: first with no memory, to measure them. */
 typedef struct arena {
     char *memory;
@@ -11,7 +13,7 @@ typedef struct arena {
 
 static void *take(arena *from, size_t count, size_t size) {
     void *start = from->memory ? from->memory + from->used : NULL;
-    from->used += (count * size + sizeof(vec) - 1) & -sizeof(vec);
+    from->used += (count * size + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
     return start;
 }
 
@@ -34,10 +36,15 @@ static void lay_out(texsim_unit *unit, arena *from) {
     unit->responses =
         take_queue(from, &unit->response_queue, TEX_RESPONSE_DEPTH, sizeof *unit->responses);
 
-    uint32_t quads = 1U << ceil_log2(TEX_QUAD_DEPTH + TEX_PROBE_DEPTH + config->fifo_depth);
+    uint32_t quads =
+        1U << ceil_log2(TEX_QUAD_DEPTH + TEX_PROBE_DEPTH + config->fifo_depth + TEX_MAX_PARTY);
     unit->info_mask = quads - 1;
     unit->infos = take(from, quads, sizeof *unit->infos);
     unit->states = take(from, quads, sizeof *unit->states);
+
+    /* Beside the probes in flight, a party at each end may hold a whole quad's rounds. */
+    size_t rounds = TEX_PROBE_DEPTH + config->fifo_depth + 2 * TEX_MOST_ROUNDS;
+    unit->workspace = take(from, 1, tex_chosen_isa()->workspace_bytes(rounds));
 
     unit->ways = take(from, tex_line_count(unit), sizeof *unit->ways);
     unit->data = take(from, tex_line_count(unit), TEXSIM_LINE_BYTES);
@@ -57,7 +64,7 @@ texsim_unit *texsim_unit_create(const texsim_config *config) {
     arena measure = {NULL, 0};
     take(&measure, 1, sizeof shape);
     lay_out(&shape, &measure);
-    arena memory = {aligned_alloc(sizeof(vec), measure.used), 0};
+    arena memory = {aligned_alloc(ALIGNMENT, measure.used), 0};
     if (!memory.memory)
         return NULL;
     memset(memory.memory, 0, measure.used);

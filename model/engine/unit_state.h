@@ -2,46 +2,53 @@
 #ifndef MODEL_ENGINE_UNIT_STATE_H
 #define MODEL_ENGINE_UNIT_STATE_H
 
-#include "model/datapath/resolve.h"
 #include "model/engine/isa.h"
 #include "model/engine/observer.h"
 #include "model/engine/queue.h"
 #include "model/engine/timing.h"
 
-enum { TEX_MAX_BANKS = 16 };
+enum {
+    TEX_MAX_BANKS = 16,
+    TEX_MAX_PARTY = 4,
+    TEX_MOST_ROUNDS = 128, /* 16 points, 2 levels, 2 slices, 2 halves */
+};
 
-/* From the request to the sequencer. */
-typedef struct tex_planned_quad {
-    tex_coords coords;
-    tex_plan plan;
-    const tex_state *state;
-    int8_t offset[3];
-} tex_planned_quad;
+/* Vectors, whose size depends on the instruction set: see rounds.h. */
+typedef struct tex_round tex_round;
+typedef struct tex_workspace tex_workspace;
 
-/* From the request to the filter, round the cache. */
+/* From the request to the filter. Quads that follow each other with one state are worked on
+ * together, as the members of a party. */
 typedef struct tex_quad_info {
     const tex_state *state;
-    float ref[4];
     int16_t lod;
     uint16_t tag;
     uint8_t mask;
+    uint8_t member;
+    bool ends_party;
 } tex_quad_info;
 
+/* One member's probe in a round. */
 typedef struct tex_addressed_probe {
-    vec tile; /* counted from the texture's base */
-    vec word;
-    vec place; /* set x banks + bank */
-    tex_footprint footprint;
-    const tex_state *state;
+    tex_round *round;
+    uint16_t texel_taps;
+    uint8_t flags;
+    uint8_t member;
 } tex_addressed_probe;
 
+enum {
+    TEX_PROBE_LAST = 1,    /* of its quad */
+    TEX_PROBE_COUNTED = 2, /* not a wide texel's second half */
+    TEX_PROBE_CLASHES = 4, /* two taps of a slot have the same (x, y) parity */
+};
+
 typedef struct tex_pass {
-    vec index;               /* of each tap's word in the data RAM */
-    tex_footprint footprint; /* set on the probe's last pass */
+    _Alignas(64) uint32_t index[16]; /* of each tap's word in the data RAM */
+    tex_addressed_probe probe;
     uint32_t fills_needed;
     uint16_t taps;
     uint8_t lookups, misses;
-    bool ends_probe;
+    bool starts_probe, ends_probe;
 } tex_pass;
 
 typedef struct tex_miss {
@@ -72,12 +79,14 @@ typedef struct tex_raw_beat {
 
 /* All that reset clears. */
 typedef struct tex_registers {
-    tex_sum total;
-    vec words; /* gathered over a probe's passes */
-    tex_cursor cursor;
+    tex_round *sent_round;  /* of the last probe of a quad that has more to send */
+    tex_round *party_sent;  /* the first round of the party at the sequencer */
+    tex_round *party_read;  /* and of the one at the read stage */
+    tex_round *free_rounds; /* the newest first, as it is still in the processor's cache */
+    uint32_t rounds_made;
     uint64_t now;
     uint64_t sweep_ends_at, tags_idle_at;
-    uint32_t states_made, quads_taken, quads_split, quads_filtered;
+    uint32_t states_made, quads_taken, quads_planned, quads_split, quads_filtered, quads_resolved;
     uint32_t fills_done;
     uint32_t filling; /* a bit for each line in the decoder; bit 0 is written this cycle */
     uint32_t beat_bytes;
@@ -85,7 +94,7 @@ typedef struct tex_registers {
     uint16_t pending_taps, held_taps; /* of a probe that is between passes */
     uint16_t random;
     uint8_t probes;
-    bool sequencing, error, saw_error;
+    bool error, saw_error;
 } tex_registers;
 
 struct texsim_unit {
@@ -98,7 +107,7 @@ struct texsim_unit {
 
     tex_queue quad_queue, probe_queue, pass_queue, miss_queue, read_queue, fill_queue,
         response_queue;
-    tex_planned_quad *quads;
+    texsim_quad *quads;
     tex_addressed_probe *probes;
     tex_pass *passes;
     tex_miss *misses, *fills;
@@ -109,6 +118,7 @@ struct texsim_unit {
     tex_quad_info *infos;
     tex_state *states;
     uint32_t info_mask;
+    tex_workspace *workspace;
 
     tex_way *ways;      /* [set][bank][way], which numbers the lines too */
     uint32_t *data;     /* sixteen words a line */

@@ -1,5 +1,6 @@
 #include "tb/analysis/study.h"
 
+#include "model/datapath/tile.h"
 #include "model/engine/observer.h"
 #include "tb/analysis/reuse.h"
 #include "tb/bench/bench.h"
@@ -35,36 +36,41 @@ struct study {
  * place and the padded sides that the unit gives it. */
 typedef struct level_array {
     uint64_t start;
-    tex_level sides;   /* log2, in elements */
-    int32_t side_bits; /* log2 of an element's side, in texels */
-    int32_t size_bits; /* log2 of its bytes */
+    int32_t x_bits, y_bits; /* log2 of its sides, in elements */
+    int32_t side_bits;      /* log2 of an element's side, in texels */
+    int32_t size_bits;      /* log2 of its bytes */
 } level_array;
 
 static level_array array_of(const tex_state *state, int32_t level) {
-    tex_level tiles = tex_level_of(state->extent, level);
+    tex_level_v tiles = tex_level_of(state->extent, vec_all(level));
     int32_t tile_bits = texsim_formats[state->texture.format].tile_bytes_log2;
     int32_t finer = texsim_format_is_compressed(state->texture.format) ? 0 : 2;
-    return (level_array){state->texture.base + ((uint64_t)tiles.first_tile << tile_bits),
-                         {tiles.x_bits + finer, tiles.y_bits + finer, 0},
-                         2 - finer,
+    return (level_array){state->texture.base + ((uint64_t)tiles.first_tile[0] << tile_bits),
+                         tiles.x_bits[0] + finer, tiles.y_bits[0] + finer, 2 - finer,
                          tile_bits - 2 * finer};
 }
 
-/* Each tap's element, counted from the start of its slice. */
-static vec elements_of(const study_case *setup, const level_array *array, const tex_taps *taps) {
-    vec x = taps->x >> array->side_bits, y = taps->y >> array->side_bits;
-    if (setup->storage == STUDY_MORTON)
-        return tex_tile_index(array->sides, TEXSIM_LAYOUT_MORTON, x, y, vec_all(0));
+/* The element of each of a slot's taps, counted from the start of its slice. */
+static vec elements_of(const study_case *setup, const level_array *array, const tex_taps *taps,
+                       int slot) {
+    const int32_t *xs = &taps->x[slot], *ys = &taps->y[slot];
+    vec x = vec_by_slot(xs[0], xs[4], xs[8], xs[12]) >> array->side_bits;
+    vec y = vec_by_slot(ys[0], ys[4], ys[8], ys[12]) >> array->side_bits;
+    if (setup->storage == STUDY_MORTON) {
+        tex_level_v sides = {vec_all(array->x_bits), vec_all(array->y_bits), {0}};
+        return tex_tile_part(&sides, TEXSIM_LAYOUT_MORTON, x, false) |
+               tex_tile_part(&sides, TEXSIM_LAYOUT_MORTON, y, true);
+    }
     int32_t x_bits = 0, y_bits = 0;
     if (setup->storage == STUDY_BLOCKED) {
-        int32_t in_line = bit_length(setup->line_bytes) - 1 - array->size_bits;
+        int32_t in_line = ceil_log2(setup->line_bytes + 1) - 1 - array->size_bits;
         bool given = setup->block_width;
         x_bits = given ? ceil_log2(setup->block_width) - array->side_bits : (in_line + 1) / 2;
         y_bits = given ? ceil_log2(setup->block_height) - array->side_bits : in_line / 2;
-        x_bits = clamp_i32(x_bits, 0, array->sides.x_bits);
-        y_bits = clamp_i32(y_bits, 0, array->sides.y_bits);
+        x_bits = min_i32(max_i32(x_bits, 0), array->x_bits);
+        y_bits = min_i32(max_i32(y_bits, 0), array->y_bits);
     }
-    vec block = (y >> y_bits) << (array->sides.x_bits - x_bits) | x >> x_bits;
+    vec block = (y >> y_bits) << (array->x_bits - x_bits) | x >> x_bits;
     return (block << y_bits | (y & ((1 << y_bits) - 1))) << x_bits | (x & ((1 << x_bits) - 1));
 }
 
@@ -114,15 +120,15 @@ static void on_addressed(void *context, tex_moment when, const tex_state *state,
     self->totals.texel_bytes +=
         (double)(__builtin_popcount(used) << array.size_bits) / (1 << 2 * array.side_bits);
     for (studied *each = self->cases; each < self->cases + self->count; each++) {
-        vec elements = elements_of(&each->setup, &array, taps);
-        for (int slot = 0; slot < 4; slot++)
+        for (int slot = 0; slot < 4; slot++) {
+            vec elements = elements_of(&each->setup, &array, taps, slot);
             for (uint32_t left = used & 0x1111 << slot; left; left &= left - 1) {
                 int tap = __builtin_ctz(left);
-                uint64_t slice = (uint64_t)taps->slice[tap]
-                                 << (array.sides.x_bits + array.sides.y_bits);
-                refer(each, array.start + ((slice + elements[tap]) << array.size_bits),
+                uint64_t slice = (uint64_t)taps->slice[tap] << (array.x_bits + array.y_bits);
+                refer(each, array.start + ((slice + elements[tap / 4]) << array.size_bits),
                       1U << array.size_bits);
             }
+        }
     }
 }
 

@@ -1,0 +1,105 @@
+#include "model/datapath/state.h"
+
+#include <string.h>
+
+tex_extent tex_extent_of(const texsim_texture_descriptor *texture) {
+    int32_t dimensions = tex_dimensions(texture->target);
+    bool border = texture->border;
+    return (tex_extent){ceil_log2(texture->width) + border,
+                        ceil_log2(texture->height) + (border && dimensions > 1),
+                        ceil_log2(texture->depth + 2 * (border && dimensions > 2))};
+}
+
+static void set_axis(tex_state *state, int32_t number, int32_t size) {
+    bool fetch = state->op == TEXSIM_OP_FETCH, filtered = number < state->dimensions;
+    bool layer = number == 2 && tex_is_array(state->texture.target);
+    texsim_wrap wrap = state->cube ? TEXSIM_WRAP_CLAMP : state->sampler.wrap[number];
+    if (fetch)
+        wrap = TEXSIM_WRAP_CLAMP_TO_BORDER;
+    else if (!filtered)
+        wrap = layer ? TEXSIM_WRAP_CLAMP_TO_EDGE : TEXSIM_WRAP_REPEAT;
+    state->axes[number] = (tex_axis){
+        .size = size,
+        .wrap = wrap,
+        .used = filtered || layer,
+        .filtered = filtered,
+        .whole = layer || fetch,
+        .rounds = layer && !fetch,
+        .periodic = wrap == TEXSIM_WRAP_REPEAT || wrap == TEXSIM_WRAP_MIRRORED_REPEAT,
+        .border = filtered && state->texture.border,
+    };
+
+    int32_t base_size = max_i32(size >> state->texture.base_level, 1);
+    int32_t bits = ceil_log2(base_size + 1);
+    for (int slot = 2 * (number % 2); slot < 2 * (number % 2) + 2; slot++) {
+        state->size_bits[number / 2][slot] = bits;
+        state->size_mantissa[number / 2][slot] = base_size << (15 - bits);
+    }
+}
+
+static tex_field field_of(const texsim_format_info *info, unsigned channel, bool srgb) {
+    /* For each width of magnitude, enough copies of it for 24 bits, and the bits too many. */
+    static const int32_t copies[33] = {
+        [1] = 0xffffff, [2] = 0x555555, [4] = 0x111111, [5] = 0x108421,
+        [6] = 0x41041,  [7] = 0x204081, [8] = 0x10101,  [10] = 0x100401,
+        [15] = 0x8001,  [16] = 0x10001, [24] = 1};
+    static const uint8_t excess[33] = {[5] = 1, [7] = 4, [10] = 6, [15] = 6, [16] = 8};
+    int32_t bits = info->bits[channel];
+    int32_t width = srgb ? 16 : bits - (bits && info->number == TEXSIM_SNORM);
+    return (tex_field){.shift = info->shift[channel] % 32,
+                       .mask = (int32_t)((UINT64_C(1) << bits) - 1),
+                       .bits = bits,
+                       .copies = copies[width],
+                       .excess = excess[width],
+                       .srgb = srgb};
+}
+
+/* A gather applies the swizzle first, to choose its channel, and a comparison gives (r, 0, 0, 1).
+ */
+static void set_swizzle(tex_state *state) {
+    for (unsigned channel = 0; channel < 4; channel++) {
+        uint8_t source = state->texture.complete ? state->texture.swizzle[channel] : channel;
+        bool constant = !state->texture.complete || (state->compare && source != TEXSIM_SWIZZLE_R);
+        if (constant && source <= TEXSIM_SWIZZLE_A)
+            source = source == TEXSIM_SWIZZLE_A ? TEXSIM_SWIZZLE_ONE : TEXSIM_SWIZZLE_ZERO;
+        state->swizzle[channel] = source;
+    }
+    state->channel = 0;
+    if (state->op == TEXSIM_OP_GATHER) {
+        uint8_t source = state->swizzle[state->compare ? 0 : state->component];
+        state->channel = source & 3;
+        for (unsigned channel = 0; channel < 4; channel++)
+            state->swizzle[channel] = source <= TEXSIM_SWIZZLE_A ? channel : source;
+    }
+}
+
+void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
+                   const texsim_sampler_descriptor *sampler, const texsim_quad *quad) {
+    const texsim_format_info *decoded = &texsim_formats[texsim_formats[texture->format].decoded];
+    memcpy(&state->texture, texture, sizeof *texture); /* with the padding, for memcmp */
+    memcpy(&state->sampler, sampler, sizeof *sampler);
+    state->op = quad->op;
+    state->lod_source = quad->lod_source;
+    state->component = quad->component;
+    state->compare = quad->compare;
+    state->extent = tex_extent_of(texture);
+    state->dimensions = tex_dimensions(texture->target);
+    state->cube = tex_is_cube(texture->target);
+    state->decoded = decoded->decoded;
+    state->wide = texsim_format_is_wide(texture->format);
+    state->stored_number = decoded->number;
+    state->number = quad->compare ? TEXSIM_UNORM : decoded->number;
+    state->is_16_bit = decoded->bits[0] == 16;
+    state->anisotropic = tex_is_anisotropic(sampler, quad);
+    state->one_channel = quad->compare || quad->op == TEXSIM_OP_GATHER;
+
+    memset(state->size_bits, 0, sizeof state->size_bits);
+    memset(state->size_mantissa, 0, sizeof state->size_mantissa);
+    set_axis(state, 0, texture->width);
+    set_axis(state, 1, texture->height);
+    set_axis(state, 2, state->cube ? max_i32(texture->depth / 6, 1) : texture->depth);
+    for (unsigned channel = 0; channel < 4; channel++)
+        state->fields[channel] = field_of(decoded, channel, texture->srgb && channel < 3);
+    set_swizzle(state);
+    state->halves = !state->wide ? 1 : state->one_channel ? 1 << (state->channel >> 1) : 3;
+}
