@@ -35,8 +35,11 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # The engines are compiled once for each instruction set, and chosen at load time.
 ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
-ISA_FLAGS_avx2 := -march=x86-64-v3
-ISA_FLAGS_avx512 := -march=x86-64-v4
+# Left to itself, gcc builds each vector constant from an integer register whenever it is used.
+ISA_TUNING := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,\
+                -mtune-ctrl=^inter_unit_moves_to_vec)
+ISA_FLAGS_avx2 := -march=x86-64-v3 $(ISA_TUNING)
+ISA_FLAGS_avx512 := -march=x86-64-v4 $(ISA_TUNING)
 VECTOR_SOURCES := $(wildcard model/engine/*_isa.c)
 VECTOR_OBJECTS := $(foreach isa,$(ISAS),$(VECTOR_SOURCES:%.c=$(BUILD)/obj/%.$(isa).o))
 

@@ -86,7 +86,10 @@ TEX_INLINE vec tex_plan_points(const tex_state *state, const tex_coords_v *coord
     if (plan->spread) {
         plan->share = tex_share_of(plan->points);
         vec factors = tex_step_factors(ellipse.angle, plan->share);
-        for (int axis = 0; axis < state->dimensions; axis++) {
+        TEX_UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            if (axis >= state->dimensions)
+                break;
             vec pair = coords->derivatives[axis / 2];
             pair = axis == 1 ? vec_slots(pair, 2, 3, 2, 3) : vec_slots(pair, 0, 1, 0, 1);
             plan->half_step[axis] = tex_half_step(&state->axes[axis], pair, factors);

@@ -1,7 +1,5 @@
 #include "model/datapath/state.h"
 
-#include <string.h>
-
 tex_extent tex_extent_of(const texsim_texture_descriptor *texture) {
     int32_t dimensions = tex_dimensions(texture->target);
     bool border = texture->border;
@@ -101,5 +99,7 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
     for (unsigned channel = 0; channel < 4; channel++)
         state->fields[channel] = field_of(decoded, channel, texture->srgb && channel < 3);
     set_swizzle(state);
+    state->plain = texture->target == TEXSIM_TARGET_2D && state->decoded == TEXSIM_RGBA8 &&
+                   !texture->border && quad->op == TEXSIM_OP_SAMPLE && !quad->compare;
     state->halves = !state->wide ? 1 : state->one_channel ? 1 << (state->channel >> 1) : 3;
 }

@@ -5,6 +5,8 @@
 
 #include "texsim/request.h"
 
+#include <string.h>
+
 enum {
     /* A channel is a 24-bit fraction (UNORM), Q1.22 (SNORM), or binary32 (FLOAT). */
     TEX_UNORM_ONE = (1 << 24) - 1,
@@ -60,6 +62,7 @@ typedef struct tex_state {
     uint8_t halves;        /* bit h: half h of a wide texel is read */
     bool cube, wide, is_16_bit;
     bool anisotropic;
+    bool plain;       /* see plain.h */
     bool one_channel; /* a gather or a comparison */
 } tex_state;
 
@@ -103,8 +106,11 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
                    const texsim_sampler_descriptor *sampler, const texsim_quad *quad);
 
 static inline bool tex_state_suits(const tex_state *state, const texsim_quad *quad) {
-    return (state->op == quad->op) & (state->lod_source == quad->lod_source) &
-           (state->component == quad->component) & (state->compare == quad->compare);
+    _Static_assert(offsetof(texsim_quad, compare) == offsetof(texsim_quad, op) + 3 &&
+                       offsetof(tex_state, compare) == offsetof(tex_state, op) + 3,
+                   "the operation's four bytes are compared at once");
+    return memcmp((const char *)state + offsetof(tex_state, op),
+                  (const char *)quad + offsetof(texsim_quad, op), 4) == 0;
 }
 
 #endif

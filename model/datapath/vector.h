@@ -115,7 +115,7 @@ TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
 
 /* One byte of each lane, in each of its lower three. */
 TEX_INLINE vec vec_triple_byte(vec x, int32_t byte) {
-    vec from = (vec_slot_number() * 4 + byte) * 0x010101 | INT32_MIN;
+    vec from = (vec_slot_number() * 0x040404 | INT32_MIN) + byte * 0x010101;
     return (vec)VEC_X86(shuffle_epi8)((vec_raw)x, (vec_raw)from);
 }
 
@@ -231,11 +231,18 @@ TEX_INLINE void vec_store_by_group(void *to, size_t group_stride, const vec rows
     }
 }
 
-/* Volatile keeps the indices in memory: loading them is quicker than taking a register apart, and
- * both are quicker than a gather instruction. */
-TEX_INLINE vec_group vec_gather_group(const uint32_t *words, const volatile uint32_t index[4]) {
-    return (vec_group){(int32_t)words[index[0]], (int32_t)words[index[1]], (int32_t)words[index[2]],
-                       (int32_t)words[index[3]]};
+/* Four rows of one group: `to` is four vectors, and `index` has `stride` words from row to row.
+ * Plain loads and stores, two words at a time, beat a gather instruction; volatile keeps them
+ * plain. */
+TEX_INLINE void vec_gather_group(vec to[4], int group, const uint32_t *words,
+                                 const volatile uint32_t *index, size_t stride) {
+    typedef uint64_t __attribute__((may_alias)) pair;
+    TEX_UNROLL
+    for (int i = 0; i < 8; i++) {
+        uint64_t two = ((const volatile pair *)(index + i / 2 * stride))[i % 2];
+        ((volatile pair *)&to[i / 2])[2 * group + i % 2] =
+            words[(uint32_t)two] | (uint64_t)words[two >> 32] << 32;
+    }
 }
 
 /* From a table of 256 entries. */

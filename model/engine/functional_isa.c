@@ -1,111 +1,155 @@
-/* The functional engine: every stage in turn, with texels straight from memory. */
+/* The functional engine: every stage in turn, with texels straight from memory. Each stage is a
+ * long chain of steps, so it runs over several vectors in a row, which the processor overlaps. */
+#include "model/datapath/plain.h"
 #include "model/datapath/resolve.h"
 #include "model/engine/isa.h"
 
-/* Planning is one long chain of steps, so several vectors are planned together and overlap. */
-enum { BATCH = 4 };
+enum { BATCH = 8, QUADS_AHEAD = 128, CACHE_LINE = 64 };
 
-typedef struct planned {
+/* A vector's worth of quads. */
+typedef struct party {
     tex_coords_v coords;
     tex_plan_v plan;
+    tex_cursor_v cursor;
+    tex_footprint_v footprint;
+    vec index[4], words[4];
+    const uint32_t *level[VEC_GROUPS]; /* what the indices count from */
+    tex_totals_v totals;
+    vec probes;
     tex_quads quads; /* the last one stands in for any that are missing */
     size_t count;
-} planned;
+} party;
 
-TEX_INLINE void read_words(const tex_state *state, const uint32_t *lines, const tex_probe_v *probe,
-                           const tex_taps_v *taps, uint8_t half, vec words[4]) {
-    tex_level_v level = tex_level_of(state->extent, probe->level);
-    vec index[4];
-    tex_set_indices(state, &level, taps, index);
-    if (state->wide)
-        for (int tap = 0; tap < 4; tap++)
-            index[tap] = (vec)((uvec)index[tap] + (uvec)(index[tap] & ~15) + 16U * half);
-    const uint32_t *first[VEC_GROUPS];
-    TEX_UNROLL
-    for (int g = 0; g < VEC_GROUPS; g++)
-        first[g] = lines + ((size_t)level.first_tile[4 * g] << (4 + state->wide));
-    TEX_UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        vec_group groups[VEC_GROUPS];
-        TEX_UNROLL
-        for (int g = 0; g < VEC_GROUPS; g++)
-            groups[g] = vec_gather_group(first[g], (const uint32_t *)&index[tap] + 4 * g);
-        words[tap] = vec_join(groups);
-    }
-}
-
-TEX_INLINE void sample(const tex_state *state, const uint32_t *lines, const planned *work,
-                       texsim_response responses[VEC_GROUPS]) {
-    const tex_plan_v *plan = &work->plan;
-    vec references = tex_references(state, &work->quads),
-        probes = vec_all(!state->texture.complete);
-    tex_totals_v totals;
-    tex_cursor_v cursor;
-    tex_clear_totals(state, &totals);
-    tex_start_cursor(state, plan, &cursor);
-    while (state->texture.complete && vec_bits(~cursor.done)) {
-        tex_probe_v probe;
-        tex_taps_v taps;
-        tex_footprint_v footprint;
-        vec words[4], running = ~cursor.done;
-        tex_next_round(state, &work->coords, plan, &cursor, &probe, &footprint.routing);
-        tex_set_taps(state, &work->coords, plan, &probe, &taps, &footprint);
-        read_words(state, lines, &probe, &taps, footprint.routing.half, words);
-        tex_add_round(state, &footprint, words, references, &totals);
-        probes += running & (int32_t)footprint.routing.counted;
-    }
-    tex_resolve(state, &totals, plan->mask, responses);
-    TEX_UNROLL
-    for (int g = 0; g < VEC_GROUPS; g++) {
-        responses[g].lod = (int16_t)plan->lod[4 * g];
-        responses[g].tag = 0;
-        responses[g].probes = probes[4 * g];
-        responses[g].mask = plan->mask[4 * g];
-        responses[g].error = false;
-    }
-}
-
-typedef struct quad_source {
-    const char *next, *end;
+typedef struct job {
+    const char *next, *end; /* the quads */
     size_t stride;
-} quad_source;
+    const uint32_t *lines;
+    texsim_response *responses;
+} job;
 
-/* Takes as many quads as suit the state, up to a vector's worth. */
-TEX_INLINE size_t take_quads(const tex_state *state, quad_source *source, tex_quads *quads) {
+/* Takes as many quads as suit the state. */
+TEX_INLINE bool take_quads(const tex_state *state, job *rest, party *taken) {
+    const char *next = rest->next;
     size_t count = 0;
     TEX_UNROLL
     for (int g = 0; g < VEC_GROUPS; g++) {
-        if (source->next != source->end &&
-            tex_state_suits(state, (const texsim_quad *)source->next)) {
-            source->next += source->stride;
+        if (next != rest->end && tex_state_suits(state, (const texsim_quad *)next)) {
+            next += rest->stride;
             count++;
         }
-        quads->quad[g] = count ? source->next - source->stride : NULL;
+        if (!count)
+            return false;
+        taken->quads.quad[g] = next - rest->stride;
     }
-    return count;
+    rest->next = next;
+    taken->count = count;
+    return true;
+}
+
+/* Quads stream in from memory a few at a time, between other work. A prefetch cannot fault. */
+TEX_INLINE void prefetch_quads(const party *work, size_t stride) {
+    uintptr_t ahead = (uintptr_t)work->quads.quad[0] + QUADS_AHEAD * stride;
+    TEX_UNROLL
+    for (size_t line = 0; line < 5 * VEC_GROUPS / 2; line++)
+        __builtin_prefetch(
+            (const void *)(ahead + line * CACHE_LINE)); // NOLINT(performance-no-int-to-ptr)
+}
+
+TEX_INLINE void address_round(const tex_state *state, const uint32_t *lines, party *work) {
+    tex_probe_v probe;
+    tex_taps_v taps;
+    vec running = ~work->cursor.done;
+    tex_next_round(state, &work->coords, &work->plan, &work->cursor, &probe,
+                   &work->footprint.routing);
+    tex_set_taps(state, &work->coords, &work->plan, &probe, &taps, &work->footprint);
+    tex_level_v level = tex_level_of(state->extent, probe.level);
+    tex_set_indices(state, &level, &taps, work->index);
+    work->probes += running & (int32_t)work->footprint.routing.counted;
+    for (int tap = 0; state->wide && tap < 4; tap++)
+        work->index[tap] = (vec)((uvec)work->index[tap] + (uvec)(work->index[tap] & ~15) +
+                                 16U * work->footprint.routing.half);
+
+    /* The quad's four outer corners reach nearly all of its lines. */
+    TEX_UNROLL
+    for (int g = 0; g < VEC_GROUPS; g++) {
+        work->level[g] = lines + ((size_t)level.first_tile[4 * g] << (4 + state->wide));
+        const volatile uint32_t *index = (const uint32_t *)work->index + 4 * g;
+        TEX_UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            __builtin_prefetch(work->level[g] + index[tap * VEC_LANES + tap]);
+    }
+}
+
+TEX_INLINE void filter_parties(const tex_state *state, const job *rest, party *batch,
+                               size_t count) {
+    party *running[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        running[i] = &batch[i];
+        address_round(state, rest->lines, &batch[i]);
+    }
+    while (count) {
+        for (size_t i = 0; i < count; i++)
+            for (int g = 0; g < VEC_GROUPS; g++)
+                vec_gather_group(running[i]->words, g, running[i]->level[g],
+                                 (const uint32_t *)running[i]->index + 4 * g, VEC_LANES);
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            party *work = running[i];
+            tex_add_round(state, &work->footprint, work->words, tex_references(state, &work->quads),
+                          &work->totals);
+            if (vec_bits(~work->cursor.done)) {
+                address_round(state, rest->lines, work);
+                running[left++] = work;
+            }
+        }
+        count = left;
+    }
+}
+
+TEX_INLINE void respond(const tex_state *state, const party *work, texsim_response *responses) {
+    texsim_response spare[VEC_GROUPS], *to = work->count == VEC_GROUPS ? responses : spare;
+    tex_resolve(state, &work->totals, work->plan.mask, to);
+    TEX_UNROLL
+    for (int g = 0; g < VEC_GROUPS; g++) {
+        to[g].lod = (int16_t)work->plan.lod[4 * g];
+        to[g].tag = 0;
+        to[g].probes = work->probes[4 * g];
+        to[g].mask = work->plan.mask[4 * g];
+        to[g].error = false;
+    }
+    if (to == spare)
+        memcpy(responses, spare, work->count * sizeof *spare);
+}
+
+/* Samples quads for as long as the state suits them. */
+TEX_INLINE void sample_run(const tex_state *state, job *rest) {
+    party batch[BATCH];
+    size_t count;
+    do {
+        for (count = 0; count < BATCH && take_quads(state, rest, &batch[count]); count++)
+            tex_set_coords(state, &batch[count].quads, &batch[count].coords);
+        for (party *work = batch; work < batch + count; work++) {
+            tex_set_plan(state, &work->quads, &work->coords, &work->plan);
+            prefetch_quads(work, rest->stride);
+            tex_start_cursor(state, &work->plan, &work->cursor);
+            tex_clear_totals(state, &work->totals);
+            work->probes = vec_all(!state->texture.complete); /* the empty one */
+        }
+        if (state->texture.complete)
+            filter_parties(state, rest, batch, count);
+        for (party *work = batch; work < batch + count; rest->responses += work++->count)
+            respond(state, work, rest->responses);
+    } while (count == BATCH);
 }
 
 void TEX_VARIANT(tex_sample)(const texsim_texture_descriptor *texture, const uint32_t *lines,
                              const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                              size_t stride, size_t count, texsim_response *responses) {
-    quad_source source = {(const char *)quads, (const char *)quads + count * stride, stride};
-    tex_state state;
-    tex_set_state(&state, texture, sampler, quads);
-    while (source.next != source.end) {
-        if (!tex_state_suits(&state, (const texsim_quad *)source.next))
-            tex_set_state(&state, texture, sampler, (const texsim_quad *)source.next);
-        planned batch[BATCH], *end = batch;
-        for (; end < batch + BATCH && (end->count = take_quads(&state, &source, &end->quads));
-             end++)
-            tex_set_coords(&state, &end->quads, &end->coords);
-        for (planned *work = batch; work < end; work++)
-            tex_set_plan(&state, &work->quads, &work->coords, &work->plan);
-        for (planned *work = batch; work < end; work++) {
-            texsim_response spare[VEC_GROUPS];
-            sample(&state, lines, work, work->count == VEC_GROUPS ? responses : spare);
-            if (work->count < VEC_GROUPS)
-                memcpy(responses, spare, work->count * sizeof *spare);
-            responses += work->count;
-        }
+    job rest = {(const char *)quads, (const char *)quads + count * stride, stride, lines,
+                responses};
+    while (rest.next != rest.end) {
+        tex_state state;
+        tex_set_state(&state, texture, sampler, (const texsim_quad *)rest.next);
+        TEX_WITH_STATE(sample_run, &state, &rest);
     }
 }

@@ -4,6 +4,7 @@
 #ifndef MODEL_ENGINE_ROUNDS_H
 #define MODEL_ENGINE_ROUNDS_H
 
+#include "model/datapath/plain.h"
 #include "model/datapath/resolve.h"
 #include "model/engine/unit_state.h"
 
@@ -76,16 +77,9 @@ TEX_INLINE vec tex_summary_of(const tex_footprint_v *footprint, const vec index[
            (footprint->routing.counted ? TEX_PROBE_COUNTED << 16 : 0);
 }
 
-TEX_RARE tex_round *tex_make_round(texsim_unit *unit, const tex_state *restrict state) {
+TEX_INLINE void tex_address_round(const tex_state *state, const texsim_unit *unit,
+                                  tex_round *restrict round) {
     tex_workspace *work = unit->workspace;
-    tex_round *round = unit->r.free_rounds;
-    if (round)
-        unit->r.free_rounds = round->next;
-    else
-        round = &work->rounds[unit->r.rounds_made++];
-    round->next = NULL;
-    round->state = state;
-
     tex_probe_v probe;
     tex_taps_v taps;
     vec index[4];
@@ -102,16 +96,32 @@ TEX_RARE tex_round *tex_make_round(texsim_unit *unit, const tex_state *restrict 
         round->probe = probe;
         round->taps = taps;
     }
+}
+
+TEX_RARE tex_round *tex_make_round(texsim_unit *unit, const tex_state *state) {
+    tex_round *round = unit->r.free_rounds;
+    if (round)
+        unit->r.free_rounds = round->next;
+    else
+        round = &unit->workspace->rounds[unit->r.rounds_made++];
+    round->next = NULL;
+    round->state = state;
+    TEX_WITH_STATE(tex_address_round, state, unit, round);
     return round;
+}
+
+TEX_INLINE void tex_plan_party(const tex_state *state, const tex_quads *quads,
+                               tex_workspace *restrict work) {
+    tex_set_coords(state, quads, &work->coords);
+    tex_set_plan(state, quads, &work->coords, &work->plan);
+    tex_start_cursor(state, &work->plan, &work->cursor);
 }
 
 /* Returns its first round. */
 TEX_INLINE tex_round *tex_start_party(texsim_unit *unit, const tex_state *state,
                                       const tex_quads *quads) {
     tex_workspace *work = unit->workspace;
-    tex_set_coords(state, quads, &work->coords);
-    tex_set_plan(state, quads, &work->coords, &work->plan);
-    tex_start_cursor(state, &work->plan, &work->cursor);
+    TEX_WITH_STATE(tex_plan_party, state, quads, work);
     tex_round *first = tex_make_round(unit, state);
     first->references = tex_references(state, quads);
     first->mask = work->plan.mask;
@@ -119,12 +129,13 @@ TEX_INLINE tex_round *tex_start_party(texsim_unit *unit, const tex_state *state,
 }
 
 /* The colours of members whose words have not all been read mean nothing. */
-TEX_INLINE void tex_filter_party(const tex_round *first, texsim_response responses[VEC_GROUPS]) {
+TEX_INLINE void tex_filter_party(const tex_state *state, const tex_round *first,
+                                 texsim_response responses[VEC_GROUPS]) {
     tex_totals_v totals;
-    tex_clear_totals(first->state, &totals);
+    tex_clear_totals(state, &totals);
     for (const tex_round *round = first; round; round = round->next)
-        tex_add_round(first->state, &round->footprint, round->words, first->references, &totals);
-    tex_resolve(first->state, &totals, first->mask, responses);
+        tex_add_round(state, &round->footprint, round->words, first->references, &totals);
+    tex_resolve(state, &totals, first->mask, responses);
 }
 
 TEX_INLINE void tex_free_party(texsim_unit *unit, tex_round *first) {

@@ -79,7 +79,7 @@ TEX_INLINE void send_probe(texsim_unit *unit) {
 TEX_RARE void resolve_party(texsim_unit *unit) {
     tex_registers *r = &unit->r;
     texsim_response responses[VEC_GROUPS];
-    tex_filter_party(r->party_read, responses);
+    TEX_WITH_STATE(tex_filter_party, r->party_read->state, r->party_read, responses);
     for (; r->quads_resolved != r->quads_filtered; r->quads_resolved++)
         memcpy(unit->responses[r->quads_resolved & unit->response_queue.mask].rgba,
                responses[info_of(unit, r->quads_resolved)->member].rgba, sizeof responses->rgba);
@@ -113,16 +113,14 @@ TEX_RARE bool reads_failed_line(const texsim_unit *unit, const tex_pass *pass) {
 
 /* A probe's first pass takes all sixteen words; those of later passes are put right then. */
 TEX_INLINE void read_words(const texsim_unit *unit, const tex_pass *pass) {
-    vec_group *words = (vec_group *)pass->probe.round->words + pass->probe.member;
+    vec *words = pass->probe.round->words;
     if (pass->starts_probe) {
-        TEX_UNROLL
-        for (int tap = 0; tap < 4; tap++)
-            words[tap * VEC_GROUPS] = vec_gather_group(unit->data, &pass->index[4 * tap]);
+        vec_gather_group(words, pass->probe.member, unit->data, pass->index, 4);
         return;
     }
     for (uint32_t taps = pass->taps; taps; taps &= taps - 1) {
         int tap = __builtin_ctz(taps);
-        words[tap / 4 * VEC_GROUPS][tap % 4] = (int32_t)unit->data[pass->index[tap]];
+        words[tap / 4][4 * pass->probe.member + tap % 4] = (int32_t)unit->data[pass->index[tap]];
     }
 }
 

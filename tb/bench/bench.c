@@ -11,7 +11,7 @@
 #include <time.h>
 
 /* Results are reported in batches of about this many, which stay in the processor's cache. */
-enum { REPORT_BATCH = 1024 };
+enum { REPORT_BATCH = 1024, LONGEST_RUN = 64 };
 
 struct bench {
     trace_sink sink;
@@ -115,9 +115,10 @@ static bool check(bench *self, const texsim_quad *quad, error *err) {
 static bool alike(const trace_quad *first, const trace_quad *next) {
     const texsim_quad *a = &first->quad, *b = &next->quad;
     return first->texture == next->texture && first->sampler == next->sampler && b->mask <= 15 &&
-           memcmp(a->offset, b->offset, sizeof a->offset) == 0 && a->op == b->op &&
-           a->lod_source == b->lod_source && a->component == b->component &&
-           a->compare == b->compare;
+           memcmp(a->offset, b->offset, sizeof a->offset) == 0 &&
+           memcmp((const char *)a + offsetof(texsim_quad, op),
+                  (const char *)b + offsetof(texsim_quad, op),
+                  sizeof *a - offsetof(texsim_quad, op)) == 0;
 }
 
 static void sample(bench *self, const trace_quad *quads, size_t count) {
@@ -135,6 +136,11 @@ static void sample(bench *self, const trace_quad *quads, size_t count) {
 static bool send(bench *self, const trace_quad *quads, size_t count, error *err) {
     window *open = &self->window;
     for (size_t i = 0; i < count; i++) {
+        /* Later quads come from memory meanwhile. A prefetch cannot fault. */
+        for (size_t byte = 0; byte < sizeof *quads;
+             byte += 64) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            __builtin_prefetch(
+                (const void *)((uintptr_t)&quads[i] + LONGEST_RUN * sizeof *quads + byte));
         self->request.quad = quads[i].quad;
         if (!driver_send(&self->driver, &self->request, err))
             return false;
@@ -146,6 +152,7 @@ static bool send(bench *self, const trace_quad *quads, size_t count, error *err)
 /* Runs quads that are alike, and that the window already holds beyond its count. */
 static bool run_alike(bench *self, const trace_quad *quads, size_t count, error *err) {
     window *open = &self->window;
+    memset(&open->textured[open->count], quads->texture != TRACE_NO_TEXTURE, count);
     if (quads->texture == TRACE_NO_TEXTURE) {
         open->count += count;
         return true;
@@ -173,10 +180,12 @@ static bool run_alike(bench *self, const trace_quad *quads, size_t count, error 
 
 static bool run_batch(bench *self, const trace_quad *quads, size_t count, error *err) {
     double start = seconds_now();
-    memcpy(&self->window.quads[self->window.count], quads, count * sizeof *quads);
+    if (self->window.keeps_quads)
+        memcpy(&self->window.quads[self->window.count], quads, count * sizeof *quads);
     bool running = true;
     for (size_t first = 0, end = 0; running && first < count; first = end) {
-        for (end = first + 1; end < count && alike(&quads[first], &quads[end]);)
+        for (end = first + 1;
+             end < count && end - first < LONGEST_RUN && alike(&quads[first], &quads[end]);)
             end++;
         running = run_alike(self, &quads[first], end - first, err);
     }
@@ -297,6 +306,7 @@ bench *bench_open(const bench_options *options, error *err) {
     self->sink = (trace_sink){take_frame,  take_texture, take_sampler, take_draw,
                               take_update, take_quads,   take_progress};
     self->options = *options;
+    self->window.keeps_quads = options->on_results;
     self->bindings = (bindings){.memory = &self->memory, .layout = options->config.layout};
     self->texture_id = TRACE_NO_TEXTURE;
     if (connect(self, err))

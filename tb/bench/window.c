@@ -17,7 +17,9 @@ static void move_to_front(void *array, size_t size, const window *self) {
 }
 
 void window_drop_answered(window *self) {
-    move_to_front(self->quads, sizeof *self->quads, self);
+    if (self->keeps_quads)
+        move_to_front(self->quads, sizeof *self->quads, self);
+    move_to_front(self->textured, sizeof *self->textured, self);
     move_to_front(self->issued, sizeof *self->issued, self);
     move_to_front(self->srgb, sizeof *self->srgb, self);
     move_to_front(self->incomplete, sizeof *self->incomplete, self);

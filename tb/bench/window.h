@@ -10,6 +10,8 @@ enum { WINDOW_CAPACITY = 16384 };
 typedef struct window {
     size_t count;
     size_t answered; /* the first so many need nothing more */
+    bool keeps_quads; /* only a listener needs them */
+    bool textured[WINDOW_CAPACITY];
     trace_quad quads[WINDOW_CAPACITY];
     texsim_response responses[WINDOW_CAPACITY];
     uint64_t issued[WINDOW_CAPACITY], done[WINDOW_CAPACITY];
@@ -18,7 +20,7 @@ typedef struct window {
 
 /* Returns the place of the oldest quad that waits for a response, or `count`. */
 static inline size_t window_first_waiting(window *self) {
-    while (self->answered < self->count && self->quads[self->answered].texture == TRACE_NO_TEXTURE)
+    while (self->answered < self->count && !self->textured[self->answered])
         self->answered++;
     return self->answered;
 }
