@@ -121,8 +121,9 @@ demo: packages
 	@$(MAKE) all
 	@mkdir -p $(BUILD)/demo
 	$(BUILD)/texsim cosim builtin:interior --aniso 16 \
-	    --image $(BUILD)/demo/interior.png --stats $(BUILD)/demo/interior.json
-	@echo "The frame is $(BUILD)/demo/interior.png, and the statistics are $(BUILD)/demo/interior.json"
+	    --image $(BUILD)/demo/interior.png --stats $(BUILD)/demo/interior.json \
+	    --report $(BUILD)/demo/interior.html
+	@echo "Open $(BUILD)/demo/interior.html for the report. The frame and the statistics lie beside it."
 
 bench: $(BUILD)/tests/benchmark/bench_main
 	@$< $(SCENES)

@@ -38,6 +38,8 @@ static const command commands[] = {
     {"merge", "CSV...", "Join the shards of a sweep", command_merge, NULL, {{.argp = &table_argp}}},
     {"quality", "SCENE", "Measure each filter's error, shimmer and cost", command_quality,
      options_print_configuration, {{.argp = &quality_argp}, SCENE_GROUP, CONFIG_GROUP}},
+    {"study", "INPUT", "Count the misses of other storage orders and line sizes", command_study,
+     options_print_builtins, {{.argp = &study_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"render", "SCENE", "Rasterize a scene into the trace named by -o", command_render,
      options_print_builtins, {{.argp = &render_argp}, SCENE_GROUP}},
     {"convert", "IN OUT", "Rewrite a trace as .qtr or .jsonl", command_convert, NULL, {{0}}},

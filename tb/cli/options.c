@@ -36,6 +36,12 @@ enum {
     OPTION_RESULTS,
     OPTION_STATS,
     OPTION_IMAGE,
+    OPTION_TIMELINE,
+    OPTION_TIMELINE_CYCLES,
+    OPTION_STORAGE,
+    OPTION_LINE_BYTES,
+    OPTION_BLOCK,
+    OPTION_DIN,
     OPTION_CONFIG,
     OPTION_SET,
     OPTION_TOLERANCE,
@@ -43,6 +49,7 @@ enum {
     OPTION_VARY,
     OPTION_SHARD,
     OPTION_CSV,
+    OPTION_REPORT,
     OPTION_FRAMES,
     OPTION_MOVE,
 };
@@ -73,6 +80,17 @@ static const struct argp_option bench_table[] = {
     {"results", OPTION_RESULTS, "F.jsonl", 0, "Write each quad's colours", 0},
     {"stats", OPTION_STATS, "F.json", 0, "Write the statistics", 0},
     {"image", OPTION_IMAGE, "F.png", 0, "Write the frame", 0},
+    {"report", OPTION_REPORT, "F.html", 0, "Write a page on what limits the run", 0},
+    {"timeline", OPTION_TIMELINE, "F.json", 0, "Write the pipeline's timeline, for Perfetto", 0},
+    {"timeline-cycles", OPTION_TIMELINE_CYCLES, "FIRST:END", 0, "Its range (default 0:50000)", 0},
+    {0},
+};
+static const struct argp_option study_table[] = {
+    {"storage", OPTION_STORAGE, "S1,S2...", 0, "Of linear, blocked and morton (default: all)", 0},
+    {"line-bytes", OPTION_LINE_BYTES, "N1,N2...", 0, "Line sizes, 4 to 4096 (default 64)", 0},
+    {"block", OPTION_BLOCK, "WxH", 0, "A block's texels (default: as many as fit a line)", 0},
+    {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each storage, line and cache", 0},
+    {"din", OPTION_DIN, "F.din", 0, "Write the texel addresses for Dinero", 0},
     {0},
 };
 static const struct argp_option rtl_table[] = {
@@ -142,7 +160,7 @@ static bool parse_point(const char *text, float point[3], bool *given, error *er
     return parse_list(text, ",:", 3, point) || fail(err, "\"%s\" is not three numbers X,Y,Z", text);
 }
 
-static bool parse_size(const char *text, scene_options *scene, error *err) {
+static bool parse_size(const char *text, uint32_t *width, uint32_t *height, error *err) {
     float size[2];
     bool ok = parse_list(text, "xX", 2, size);
     for (size_t i = 0; ok && i < 2; i++)
@@ -150,9 +168,19 @@ static bool parse_size(const char *text, scene_options *scene, error *err) {
     if (!ok)
         return fail(err, "\"%s\" is not WxH, with 1 to %d pixels a side", text,
                     TRACE_MAX_FRAME_SIZE);
-    scene->width = (uint32_t)size[0];
-    scene->height = (uint32_t)size[1];
+    *width = (uint32_t)size[0];
+    *height = (uint32_t)size[1];
     return true;
+}
+
+static bool parse_cycles(const char *text, uint64_t range[2], error *err) {
+    char first[32];
+    size_t length = strcspn(text, ":");
+    bool ok = text[length] &&
+              snprintf(first, sizeof first, "%.*s", (int)length, text) < (int)sizeof first &&
+              text_to_unsigned(first, 0, INT64_MAX - 1, &range[0], err) &&
+              text_to_unsigned(text + length + 1, range[0] + 1, INT64_MAX, &range[1], err);
+    return ok || fail(err, "\"%s\" is not FIRST:END, two cycles in rising order", text);
 }
 
 static bool parse_number(const char *text, double min, double max, double *number, error *err) {
@@ -171,7 +199,7 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
     bool ok = true;
     switch (key) {
     case OPTION_SIZE:
-        return parse_size(text, scene, err);
+        return parse_size(text, &scene->width, &scene->height, err);
     case OPTION_EYE:
         return parse_point(text, scene->eye, &scene->has_eye, err);
     case OPTION_TARGET:
@@ -288,6 +316,22 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     case OPTION_IMAGE:
         call->image_path = text;
         break;
+    case OPTION_TIMELINE:
+        call->timeline_path = text;
+        break;
+    case OPTION_TIMELINE_CYCLES:
+        return parse_cycles(text, call->timeline_cycles, err);
+    case OPTION_STORAGE:
+        call->storages = text;
+        break;
+    case OPTION_LINE_BYTES:
+        call->line_sizes = text;
+        break;
+    case OPTION_BLOCK:
+        return parse_size(text, &call->block[0], &call->block[1], err);
+    case OPTION_DIN:
+        call->din_path = text;
+        break;
     case OPTION_OUTPUT:
         call->trace_path = text;
         break;
@@ -308,6 +352,9 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         return parse_shard(call, text, err);
     case OPTION_CSV:
         call->csv_path = text;
+        break;
+    case OPTION_REPORT:
+        call->report_path = text;
         break;
     case OPTION_FRAMES:
         return parse_frames(text, &call->frames, err);
@@ -347,6 +394,7 @@ static error_t parse_group(const struct argp_option *table, int key, const char 
 GROUP(scene);
 GROUP(engine);
 GROUP(bench);
+GROUP(study);
 GROUP(rtl);
 GROUP(cosim);
 GROUP(config);

@@ -22,6 +22,10 @@ typedef struct invocation {
     const char *rtl_option; /* the name of one that was given, or NULL */
     const char *coverage_path;
     bool no_diagnosis;
+    const char *timeline_path, *din_path;
+    uint64_t timeline_cycles[2]; /* the first, and the one after the last; zeros if not given */
+    const char *storages, *line_sizes; /* lists, as they were typed */
+    uint32_t block[2];
     diff_options diff;
     const char *csv_path, *report_path;
     const char **variations; /* each --vary; an stb_ds array */
@@ -32,6 +36,7 @@ typedef struct invocation {
 } invocation;
 
 extern const struct argp scene_argp, engine_argp, bench_argp, config_argp, render_argp, diff_argp;
+extern const struct argp study_argp;
 extern const struct argp rtl_argp, cosim_argp;
 extern const struct argp sweep_argp, table_argp, quality_argp;
 

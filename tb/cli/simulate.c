@@ -1,17 +1,24 @@
 /* The commands `run` and `cosim`: an input goes through the bench, and on to the outputs. */
+#include "tb/analysis/analysis.h"
 #include "tb/cli/commands.h"
 #include "tb/image/compositor.h"
+#include "tb/report/html/report.h"
 #include "tb/report/results.h"
 #include "tb/report/statistics.h"
+#include "tb/trace/trace.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+enum { DEFAULT_TIMELINE_CYCLES = 50000 };
 
 typedef struct simulation {
     run_record run;
     progress_bar bar;
     results_writer results;
-    output *stats, *image;
-    compositor *frame; /* only for --image */
+    output *stats, *image, *report, *timeline;
+    compositor *frame; /* only for --image and --report */
+    analysis *watch;   /* only for --report and --timeline */
     FILE *summary;
 } simulation;
 
@@ -22,6 +29,8 @@ static bool take_frame(void *context, uint32_t width, uint32_t height, error *er
 
 static bool take_results(void *context, const bench_results *results, error *err) {
     simulation *self = context;
+    if (self->watch)
+        analysis_take_results(self->watch, results);
     return (!self->results.out || results_write(&self->results, results, err)) &&
            (!self->frame || compositor_paint(self->frame, results, err));
 }
@@ -34,13 +43,31 @@ static void take_incomplete(void *context, uint32_t id, const char *name, const 
     run_record_incomplete(&((simulation *)context)->run, id, name, why);
 }
 
+/* An analysis watches the cycle model, which in lockstep is shown to equal the RTL. */
+static bool settle_analysis(invocation *call, error *err) {
+    const char *option = call->report_path ? "--report" : call->timeline_path ? "--timeline" : NULL;
+    if (call->timeline_cycles[1] && !call->timeline_path)
+        return fail(err, "--timeline-cycles needs --timeline");
+    if (!call->timeline_cycles[1])
+        call->timeline_cycles[1] = DEFAULT_TIMELINE_CYCLES;
+    if (option && call->bench.engine == ENGINE_FUNCTIONAL)
+        return fail(err, "%s shows cycles and the cache, and the functional engine has neither",
+                    option);
+    if (option && call->bench.engine == ENGINE_RTL) {
+        fprintf(stderr, "texsim: %s looks inside the cycle model, so that runs in lockstep too\n",
+                option);
+        call->bench.engine = ENGINE_COSIM;
+    }
+    return true;
+}
+
 static bool settle_options(invocation *call, error *err) {
     bench_options *options = &call->bench;
     if (options->stress && options->engine == ENGINE_FUNCTIONAL)
         return fail(err, "--stress changes timing, and the functional engine has none");
     if (call->rtl_option && options->engine < ENGINE_RTL)
         return fail(err, "--%s is for the RTL: use `cosim`, or --engine rtl", call->rtl_option);
-    return settle_config(call, err);
+    return settle_config(call, err) && settle_analysis(call, err);
 }
 
 /* An output on standard output moves the summary to standard error. */
@@ -59,6 +86,17 @@ static bool open_by_name(const char *option, const char *path, const char **name
     return !path || *name || (out && fail(err, "%s: %s needs a regular file", path, option));
 }
 
+static bool start_analysis(simulation *self, invocation *call, error *err) {
+    analysis_options options = {.bench = &call->bench,
+                                .is_scene = !trace_is_trace_path(call->operands[0]),
+                                .timeline = self->timeline ? self->timeline->stream : NULL,
+                                .first_cycle = call->timeline_cycles[0],
+                                .end_cycle = call->timeline_cycles[1]};
+    self->watch = analysis_open(&options, err);
+    call->bench.observer = self->watch ? analysis_observer(self->watch) : NULL;
+    return self->watch;
+}
+
 /* Before the run, so that a wrong path does not cost one. */
 static bool open_outputs(simulation *self, invocation *call, error *err) {
     if (!open_optional(self, call->results_path, &self->results.out, err) ||
@@ -66,11 +104,14 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
         !open_optional(self, call->image_path, &self->image, err) ||
         !open_by_name("--wave", call->wave_path, &call->bench.rtl.wave_path, err) ||
         !open_by_name("--rtl-coverage", call->coverage_path, &call->bench.rtl.coverage_path, err) ||
-        (self->image && !(self->frame = compositor_create(err))))
+        !open_optional(self, call->report_path, &self->report, err) ||
+        !open_optional(self, call->timeline_path, &self->timeline, err) ||
+        ((self->image || self->report) && !(self->frame = compositor_create(err))) ||
+        ((self->report || self->timeline) && !start_analysis(self, call, err)))
         return false;
     bench_options *options = &call->bench;
     options->on_frame = self->frame ? take_frame : NULL;
-    options->on_results = self->frame || self->results.out ? take_results : NULL;
+    options->on_results = self->frame || self->results.out || self->watch ? take_results : NULL;
     options->on_progress = take_progress;
     options->on_incomplete = take_incomplete;
     options->context = self;
@@ -82,11 +123,24 @@ static bool run_bench(simulation *self, const invocation *call, error *err) {
     if (!unit)
         return false;
     self->bar = progress_start(stderr);
-    bool ok = push_input(call, bench_sink(unit), &self->bar, err) && bench_finish(unit, err);
+    trace_sink *sink =
+        self->watch ? analysis_sink(self->watch, bench_sink(unit)) : bench_sink(unit);
+    bool ok = push_input(call, sink, &self->bar, err) && bench_finish(unit, err);
     progress_clear(&self->bar);
     self->run.stats = bench_statistics(unit);
     bench_close(unit);
     return ok;
+}
+
+static bool finish_analysis(simulation *self, const invocation *call, error *err) {
+    run_record *run = &self->run;
+    if (self->timeline && call->timeline_cycles[0] >= run->stats.cycles && call->timeline_cycles[0])
+        return fail(err, "--timeline-cycles: the run has only %" PRIu64 " cycles",
+                    run->stats.cycles);
+    run->analysis = analysis_finish(self->watch, &run->stats, err);
+    return run->analysis && (!self->report || report_write(statistics_json(run),
+                                                           analysis_plots(self->watch, &run->stats),
+                                                           self->frame, self->report, err));
 }
 
 static bool write_statistics(const simulation *self, error *err) {
@@ -108,6 +162,8 @@ static void report_mismatch(simulation *self, const invocation *call, const erro
     fputc('\n', stderr);
     output_abandon(self->results.out);
     output_abandon(self->image);
+    output_abandon(self->report);
+    output_abandon(self->timeline);
     self->image = NULL;
 }
 
@@ -119,6 +175,8 @@ static status simulate(simulation *self, invocation *call, error *err) {
         return STATUS_ERROR;
     if (!finished)
         report_mismatch(self, call, err);
+    if (finished && self->watch && !finish_analysis(self, call, err))
+        return STATUS_ERROR;
     if (self->image && !compositor_write_png(self->frame, self->image->stream, err)) {
         error_prefix(err, "%s", call->image_path);
         return STATUS_ERROR;
@@ -135,6 +193,7 @@ status command_run(invocation *call, error *err) {
     status outcome = simulate(&self, call, err);
     if (self.frame)
         compositor_destroy(self.frame);
+    analysis_close(self.watch);
     run_record_free(&self.run);
     return outcome;
 }

@@ -133,6 +133,11 @@ bool compositor_paint(compositor *self, const bench_results *results, error *err
     return true;
 }
 
+void compositor_size(const compositor *self, uint32_t *width, uint32_t *height) {
+    *width = self->width;
+    *height = self->height;
+}
+
 const uint8_t *compositor_row(const compositor *self, uint32_t y) {
     return (const uint8_t *)&self->pixels[(size_t)y * self->stride];
 }

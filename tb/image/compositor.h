@@ -18,6 +18,9 @@ bool compositor_frame(compositor *self, uint32_t width, uint32_t height, error *
 /* `shade` multiplies colours as they are displayed, that is after sRGB encoding. */
 bool compositor_paint(compositor *self, const bench_results *results, error *err);
 
+/* Zeros while there is nothing to draw. */
+void compositor_size(const compositor *self, uint32_t *width, uint32_t *height);
+
 /* Row `y` of the image: a red, a green and a blue byte for each pixel. */
 const uint8_t *compositor_row(const compositor *self, uint32_t y);
 

@@ -33,7 +33,8 @@ void run_record_incomplete(run_record *run, uint32_t id, const char *name, const
 
 void run_record_free(run_record *run) {
     json_decref(run->incomplete);
-    run->incomplete = NULL;
+    json_decref(run->analysis);
+    run->incomplete = run->analysis = NULL;
 }
 
 static double ratio(double part, double whole) {
@@ -132,6 +133,8 @@ json_t *statistics_json(const run_record *run) {
     ok &= set_dotted(root, "incomplete_textures",
                      run->incomplete ? json_incref(run->incomplete) : json_array());
     ok &= set_dotted(root, "config", config_json(&options->config));
+    if (run->analysis)
+        ok &= set_dotted(root, "analysis", json_incref(run->analysis));
     if (!ok)
         json_decref(root);
     return ok ? root : NULL;
@@ -178,4 +181,10 @@ void statistics_print(const run_record *run, FILE *out) {
         }
     }
     print_incomplete(run->incomplete, out);
+
+    const char *summary, *advice, *settings;
+    if (json_unpack(run->analysis, "{s:{s:s,s:s,s:s}}", "verdict", "summary", &summary, "advice",
+                    &advice, "options", &settings) == 0)
+        fprintf(out, "%s\n%s\n%s%s%s", summary, advice, *settings ? "  " : "", settings,
+                *settings ? "\n" : "");
 }

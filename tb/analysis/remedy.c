@@ -1,0 +1,153 @@
+#include "tb/analysis/remedy.h"
+
+#include "tb/config/keys.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_QUEUE_DEPTH = 4096, PIPELINE_ALLOWANCE = 16, MOST_CACHE_GROWTH = 16 };
+
+/* Each changes the configuration, or leaves it where the run gives no cause. */
+typedef void change(const evidence *run, bench_config *config);
+
+/* Queues must cover the latency; deeper ones still smooth out bursts of misses. */
+static void deepen_queues(const evidence *run, bench_config *config) {
+    (void)run;
+    uint32_t wait = config->memory.latency + config->memory.jitter + PIPELINE_ALLOWANCE;
+    uint32_t *fifo = &config->unit.fifo_depth, *misses = &config->unit.miss_depth;
+    uint32_t depth = 1;
+    while (depth < MAX_QUEUE_DEPTH && (depth < wait || depth < 2 * *misses))
+        depth *= 2;
+    *misses = depth;
+    while (depth < MAX_QUEUE_DEPTH && depth < 2 * *fifo)
+        depth *= 2;
+    *fifo = depth;
+}
+
+static void widen_bus(const evidence *run, bench_config *config) {
+    (void)run;
+    if (config->unit.bus_bytes < TEXSIM_LINE_BYTES)
+        config->unit.bus_bytes *= 2;
+}
+
+static void quicken_bus(const evidence *run, bench_config *config) {
+    (void)run;
+    config->memory.beat_interval = (config->memory.beat_interval + 1) / 2;
+}
+
+/* To the first size at which the curve has lost a fifth of the misses. */
+static void enlarge_cache(const evidence *run, bench_config *config) {
+    uint32_t present = run->options->config.unit.cache_bytes;
+    uint64_t misses = run->stats->counters[TEXSIM_COUNT_MISSES];
+    for (uint32_t bytes = 2 * present; bytes <= MOST_CACHE_GROWTH * present; bytes *= 2)
+        if (5 * reuse_lru_misses(run->lines, bytes / TEXSIM_LINE_BYTES) <= 4 * misses) {
+            config->unit.cache_bytes = bytes;
+            return;
+        }
+}
+
+static void keep_one_set(texsim_config *unit) {
+    while (unit->cache_bytes < unit->ways * unit->banks * TEXSIM_LINE_BYTES)
+        unit->cache_bytes *= 2;
+}
+
+static void add_ways(const evidence *run, bench_config *config) {
+    if (10 * run->conflict_misses < run->stats->counters[TEXSIM_COUNT_MISSES])
+        return;
+    config->unit.ways *= 2;
+    keep_one_set(&config->unit);
+}
+
+static void add_banks(const evidence *run, bench_config *config) {
+    (void)run;
+    config->unit.banks = config->unit.banks < 4 ? 4 : 2 * config->unit.banks;
+    keep_one_set(&config->unit);
+}
+
+static const struct {
+    const char *what;
+    change *apply;
+    bool for_banks; /* otherwise for stalls on memory */
+} changes[] = {
+    {"Deeper queues", deepen_queues, false}, {"A wider bus", widen_bus, false},
+    {"A faster bus", quicken_bus, false},    {"A larger cache", enlarge_cache, false},
+    {"More ways", add_ways, false},          {"More banks", add_banks, true},
+};
+_Static_assert(COUNT_OF(changes) + 1 == REMEDY_MAX_COUNT, "each alone, and all together");
+
+/* Returns whether it made a difference and can be built. */
+static bool apply(size_t index, const evidence *run, bench_config *config) {
+    bench_config changed = *config;
+    changes[index].apply(run, &changed);
+    if (texsim_config_check(&changed.unit) || memcmp(&changed, config, sizeof changed) == 0)
+        return false;
+    *config = changed;
+    return true;
+}
+
+static void write_options(const bench_config *from, const bench_config *to, remedy *entry) {
+    config_keys list;
+    config_list_keys(&list);
+    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
+        char value[CONFIG_TEXT_BYTES];
+        config_format(to, key, value);
+        size_t length = strlen(entry->options);
+        if (config_get(from, key) != config_get(to, key))
+            snprintf(entry->options + length, sizeof entry->options - length, "%s--set %s=%s",
+                     length ? " " : "", key->name, value);
+    }
+}
+
+/* The run is taken to lose the same share of its stalls as the sample did. */
+static remedy *try_one(const evidence *run, const char *what, const bench_config *config,
+                       const trial_cost *before, remedies *tried, error *err) {
+    trial_cost after;
+    if (!trial_run(run->sample, config, &after, err))
+        return NULL;
+    double cycles = run->stats->cycles;
+    double saved = run->sample->whole ? before->cycles - after.cycles
+                                      : run->sample->stalls * (before->stalls - after.stalls) /
+                                            fmax(before->stalls, 1);
+    remedy *entry = &tried->list[tried->count++];
+    *entry = (remedy){.what = what, .speedup = cycles / (cycles - saved)};
+    write_options(&run->options->config, config, entry);
+    return entry;
+}
+
+bool remedies_try(const evidence *run, remedies *tried, error *err) {
+    const uint64_t *counters = run->stats->counters;
+    double worth_trying = run->stats->cycles * (1 - 1 / REMEDY_LEAST_SPEEDUP);
+    bool on_banks = counters[TEXSIM_CYCLE_BANK_CONFLICT] > worth_trying;
+    bool on_memory =
+        counters[TEXSIM_CYCLE_MEMORY_LATENCY] + counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH] >
+        worth_trying;
+    if (!on_banks && !on_memory)
+        return true;
+    bench_config together = run->options->config;
+    trial_cost before;
+    if (!trial_run(run->sample, &together, &before, err))
+        return false;
+    const remedy *best = NULL;
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        bench_config alone = run->options->config;
+        if (!(changes[i].for_banks ? on_banks : on_memory) || !apply(i, run, &alone))
+            continue;
+        const remedy *entry = try_one(run, changes[i].what, &alone, &before, tried, err);
+        if (!entry)
+            return false;
+        best = !best || entry->speedup > best->speedup ? entry : best;
+        apply(i, run, &together);
+    }
+    if (best && tried->count > 1) {
+        const remedy *all = try_one(run, "These changes together", &together, &before, tried, err);
+        if (!all)
+            return false;
+        /* One change is the better advice, if it saves half as many cycles. */
+        if (best->speedup < REMEDY_LEAST_SPEEDUP ||
+            2 * (1 - 1 / best->speedup) < 1 - 1 / all->speedup)
+            best = all;
+    }
+    tried->advised = best && best->speedup >= REMEDY_LEAST_SPEEDUP ? best : NULL;
+    return true;
+}

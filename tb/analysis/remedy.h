@@ -1,0 +1,26 @@
+/* Settings that might lift a run's stalls, each with what it gained in a trial. */
+#ifndef TB_ANALYSIS_REMEDY_H
+#define TB_ANALYSIS_REMEDY_H
+
+#include "tb/analysis/verdict.h"
+
+#define REMEDY_LEAST_SPEEDUP 1.01
+
+enum { REMEDY_MAX_COUNT = 7 };
+
+typedef struct remedy {
+    const char *what;  /* starts a sentence */
+    char options[320]; /* "--set KEY=VALUE ..." */
+    double speedup;
+} remedy;
+
+typedef struct remedies {
+    remedy list[REMEDY_MAX_COUNT];
+    size_t count;
+    const remedy *advised; /* NULL if none gains enough */
+} remedies;
+
+/* `tried` starts as zeros. */
+bool remedies_try(const evidence *run, remedies *tried, error *err);
+
+#endif

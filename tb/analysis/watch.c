@@ -1,0 +1,168 @@
+/* Follows each probe through the unit, and charges what happens to its texture, level and draw. */
+#include "tb/analysis/watch.h"
+
+static void charge(tally *level, tally *draw, tally_item item, uint64_t amount) {
+    level->of[item] += amount;
+    draw->of[item] += amount;
+}
+
+/* A table in a constant, as the baseline instruction set cannot count bits. */
+static unsigned lanes_in(uint32_t mask) {
+    return UINT64_C(0x4332322132212110) >> 4 * mask & 15;
+}
+
+static void on_planned(void *context, tex_moment when, const tex_state *state,
+                       const texsim_quad *quad, const tex_coords *coords, const tex_plan *plan) {
+    (void)coords;
+    analysis *self = context;
+    watched_quad *seen = &self->quads[when.quad % WATCH_RING];
+    seen->cell.of[HEAT_LOD] = plan->lod + HEAT_LOD_ZERO;
+    seen->cell.of[HEAT_POINTS] = plan->points;
+    seen->level = plan->level;
+    seen->texture->shape = state->texture;
+    self->anisotropic |= plan->points > 1;
+    tally *level = &seen->texture->levels[min_i32(plan->level, TEXSIM_MAX_LEVELS - 1)];
+    charge(level, seen->draw->levels, TALLY_QUADS, 1);
+    charge(level, seen->draw->levels, TALLY_PIXELS, lanes_in(quad->mask));
+
+    texsim_request *kept = trial_next(&self->sample);
+    kept->quad = *quad;
+    kept->texture = state->texture;
+    kept->sampler = state->sampler;
+}
+
+static void on_addressed(void *context, tex_moment when, const tex_state *state,
+                         const tex_probe *probe, const tex_taps *taps) {
+    (void)state;
+    analysis *self = context;
+    watched_quad *quad = &self->quads[when.quad % WATCH_RING];
+    watched_probe *seen = &self->probes[self->probes_addressed++ % WATCH_RING];
+    uint8_t words[16];
+    for (int tap = 0; tap < 16; tap++)
+        words[tap] = (taps->y[tap] & 3) << 2 | (taps->x[tap] & 3);
+    memcpy(seen->words, words, sizeof words);
+    seen->quad = quad;
+    seen->level = &quad->texture->levels[min_i32(probe->level, TEXSIM_MAX_LEVELS - 1)];
+    seen->draw = quad->draw->levels;
+    seen->last = probe->last;
+    self->second_level_probes += probe->counted && probe->level != quad->level;
+    if (self->timeline.out)
+        perfetto_step(&self->timeline, TRACK_SEQUENCER, when.cycle, "probes", when.quad);
+}
+
+void watch_retire_line(watched_line *line) {
+    if (line->level)
+        charge(line->level, line->draw, TALLY_UNUSED_TEXELS, 16 - __builtin_popcount(line->used));
+}
+
+static void take_miss(analysis *self, tex_moment when, const tex_lookup *lookup,
+                      const watched_probe *probe, uint32_t distance, unsigned bytes_log2) {
+    tally_item kind = distance == REUSE_COLD         ? TALLY_COMPULSORY
+                      : distance >= self->line_count ? TALLY_CAPACITY
+                                                     : TALLY_CONFLICT;
+    charge(probe->level, probe->draw, kind, 1);
+    charge(probe->level, probe->draw, TALLY_TILE_BYTES, 1U << bytes_log2);
+    probe->quad->cell.of[HEAT_MISSES]++;
+    series_at(&self->series, when.cycle)[TEXSIM_COUNT_MISSES]++;
+    watch_retire_line(&self->lines[lookup->line]);
+    self->lines[lookup->line] = (watched_line){probe->level, probe->draw, 0};
+    self->pass_missed = true;
+    if (self->timeline.out)
+        self->misses[self->misses_made++ % self->miss_capacity] = when;
+}
+
+static void on_looked_up(void *context, tex_moment when, const tex_lookup *lookup) {
+    analysis *self = context;
+    const watched_probe *probe = &self->probes[self->probes_split % WATCH_RING];
+    if (lookup->replay)
+        return;
+    unsigned bytes_log2 = min_i32(texsim_formats[lookup->format].tile_bytes_log2, 6);
+    uint64_t kind = lookup->format << 1 | lookup->half;
+    uint32_t distance =
+        reuse_touch(self->stack, kind << TEXSIM_ADDRESS_BITS | lookup->address >> bytes_log2);
+    charge(probe->level, probe->draw, TALLY_LOOKUPS, 1);
+    self->lookups_by_bank[lookup->bank]++;
+    if (lookup->missed)
+        take_miss(self, when, lookup, probe, distance, bytes_log2);
+    uint32_t used = self->lines[lookup->line].used;
+    for (uint32_t taps = used == UINT16_MAX ? 0 : lookup->taps; taps; taps &= taps - 1)
+        used |= 1U << probe->words[__builtin_ctz(taps)];
+    self->lines[lookup->line].used = used;
+}
+
+static void on_split(void *context, tex_moment when, uint16_t taps, bool ends_probe) {
+    (void)taps;
+    analysis *self = context;
+    if (self->timeline.out)
+        perfetto_step(&self->timeline, TRACK_TAGS, when.cycle, self->pass_missed ? "miss" : "hit",
+                      when.quad);
+    self->pass_missed = false;
+    self->probes_by_passes[self->passes] += ends_probe;
+    self->passes = ends_probe ? 0 : self->passes + 1;
+    self->probes_split += ends_probe;
+}
+
+static void on_filled(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
+                      bool failed) {
+    (void)line, (void)words, (void)failed;
+    analysis *self = context;
+    tex_moment missed = self->misses[self->misses_filled++ % self->miss_capacity];
+    perfetto_span(&self->timeline, "line fill", missed.cycle, cycle, missed.quad);
+}
+
+static void take_read(analysis *self, const watched_probe *probe, texsim_counter cause) {
+    watched_quad *quad = probe->quad;
+    charge(probe->level, probe->draw, TALLY_CYCLES, 1);
+    if (cause == TEXSIM_CYCLE_PROBE || cause == TEXSIM_CYCLE_WIDE_TEXEL) {
+        charge(probe->level, probe->draw, TALLY_PROBES, cause == TEXSIM_CYCLE_PROBE);
+        quad->cell.of[HEAT_PROBES] += cause == TEXSIM_CYCLE_PROBE;
+        self->probes_read++;
+        if (probe->last && quad->paint != TRACE_PAINT_NOWHERE)
+            heat_add(&self->heat, quad->x, quad->y, &quad->cell, quad->paint != TRACE_PAINT_HIDDEN);
+    } else if (cause != TEXSIM_CYCLE_RESPONSE_STALL) {
+        charge(probe->level, probe->draw,
+               cause == TEXSIM_CYCLE_BANK_CONFLICT ? TALLY_BANK_CONFLICTS : TALLY_MEMORY_STALLS, 1);
+        quad->cell.of[HEAT_STALLS]++;
+        self->sample.stalls++;
+    }
+}
+
+static void on_spent(void *context, tex_moment when, texsim_counter cause, uint32_t passes,
+                     uint32_t fills) {
+    analysis *self = context;
+    uint64_t *span = series_at(&self->series, when.cycle);
+    span[cause]++;
+    span[SERIES_PASSES_HELD] += passes;
+    span[SERIES_FILLS_HELD] += fills;
+    const watched_probe *probe = &self->probes[self->probes_read % WATCH_RING];
+    bool has_probe = cause <= TEXSIM_CYCLE_RESPONSE_STALL;
+    if (has_probe)
+        take_read(self, probe, cause);
+    if (!self->timeline.out)
+        return;
+    perfetto_queues(&self->timeline, when.cycle, passes, fills);
+    perfetto_step(&self->timeline, TRACK_READ, when.cycle,
+                  strchr(texsim_counters[cause].name, '.') + 1,
+                  has_probe ? (int64_t)when.quad : -1);
+    if (has_probe)
+        perfetto_step(&self->timeline, TRACK_DRAW, when.cycle,
+                      json_string_value(probe->quad->draw->name), -1);
+}
+
+static void on_invalidated(void *context, uint64_t cycle) {
+    (void)cycle;
+    analysis *self = context;
+    reuse_flush(self->stack);
+    self->sample.pause = TRIAL_INVALIDATE;
+}
+
+tex_observer watch_observer(analysis *self) {
+    return (tex_observer){.planned = on_planned,
+                          .addressed = on_addressed,
+                          .looked_up = on_looked_up,
+                          .split = on_split,
+                          .filled = self->timeline.out ? on_filled : NULL,
+                          .spent = on_spent,
+                          .invalidated = on_invalidated,
+                          .context = self};
+}
