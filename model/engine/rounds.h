@@ -7,17 +7,24 @@
 #include "model/datapath/plain.h"
 #include "model/datapath/resolve.h"
 #include "model/engine/unit_state.h"
+#include "texsim/layout.h"
+
+enum { TEX_TILE_BITS = TEXSIM_MAX_TILES_LOG2, TEX_TILE_MASK = (1 << TEX_TILE_BITS) - 1 };
 
 struct tex_round {
-    uint32_t index[VEC_GROUPS][16]; /* [member][tap][slot]: 16 x tile + word in the level */
-    vec place[4];                   /* set x banks + bank */
+    /* A probe's distinct lines are numbered in the order of their lowest taps. */
+    uint32_t index[VEC_GROUPS][16]; /* [member][tap][slot]: 16 x the line's number + word */
     vec first_tile;
-    vec summary; /* texel_taps and flags, as in tex_addressed_probe */
+    vec summary;  /* a tex_addressed_probe's texel_taps, flags and lines */
+    vec place[4]; /* set x banks + bank */
     vec words[4];
     tex_footprint_v footprint;
     const tex_state *state;
     tex_round *next;
+    uint64_t base_tag;    /* of the texture's first tile */
+    uint32_t tile_shift;  /* from a tile's index to its part of a tag */
     vec references, mask; /* of the party, in its first round */
+    vec lines[16];        /* the lowest tap, above the tile's index in its level */
     /* Kept only for an observer. */
     tex_probe_v probe;
     tex_taps_v taps;
@@ -77,6 +84,33 @@ TEX_INLINE vec tex_summary_of(const tex_footprint_v *footprint, const vec index[
            (footprint->routing.counted ? TEX_PROBE_COUNTED << 16 : 0);
 }
 
+/* Puts each line's number in place of its tile in `index`, and returns how many there are.
+ * Keys are inverted, so that the lowest tap has the largest, and a tap that is done has -1. */
+TEX_INLINE vec tex_number_lines(vec texel_taps, vec index[4], vec lines[16]) {
+    vec keys[4], tiles[4], count = vec_all(0);
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        tiles[tap] = index[tap] >> 4;
+        index[tap] &= 15;
+        keys[tap] = (((vec_slot_number() + 4 * tap) << TEX_TILE_BITS | tiles[tap]) ^ INT32_MAX) |
+                    ~tex_has_tap(texel_taps, tap);
+    }
+    for (int32_t number = 0;; number++) {
+        vec first = vec_group_max(vec_max(vec_max(keys[0], keys[1]), vec_max(keys[2], keys[3])));
+        if (!vec_bits(~first))
+            return count;
+        count += 1 + (first >> 31);
+        lines[number] = first ^ INT32_MAX;
+        vec tile = lines[number] & (TEX_TILE_MASK | INT32_MIN); /* where none is left, no tile */
+        TEX_UNROLL
+        for (int tap = 0; tap < 4; tap++) {
+            vec shares = tiles[tap] == tile;
+            keys[tap] |= shares;
+            index[tap] |= shares & number << 4;
+        }
+    }
+}
+
 TEX_INLINE void tex_address_round(const tex_state *state, const texsim_unit *unit,
                                   tex_round *restrict round) {
     tex_workspace *work = unit->workspace;
@@ -88,17 +122,25 @@ TEX_INLINE void tex_address_round(const tex_state *state, const texsim_unit *uni
     tex_set_taps(state, &work->coords, &work->plan, &probe, &taps, &round->footprint);
     tex_level_v level = tex_level_of(state->extent, probe.level);
     tex_set_indices(state, &level, &taps, index);
-    vec_store_by_group(round->index, sizeof round->index[0], index);
     round->first_tile = level.first_tile;
+    /* An uncompressed wide tile is stored as its two lines. */
+    uint32_t half = round->footprint.routing.half,
+             bytes_log2 = texsim_formats[state->texture.format].tile_bytes_log2;
+    round->base_tag =
+        tex_tag_of(state->texture.base + (bytes_log2 == 7 ? half * TEXSIM_LINE_BYTES : 0),
+                   state->texture.format, half);
+    round->tile_shift = bytes_log2 + TEX_TAG_ADDRESS_SHIFT;
     round->summary = tex_summary_of(&round->footprint, index);
-    tex_set_places(unit, state, probe.level, round->footprint.routing.half, &taps, round->place);
+    tex_set_places(unit, state, probe.level, half, &taps, round->place);
+    round->summary |= tex_number_lines(round->footprint.texel_taps, index, round->lines) << 24;
+    vec_store_by_group(round->index, sizeof round->index[0], index);
     if (unit->observer.addressed) {
         round->probe = probe;
         round->taps = taps;
     }
 }
 
-TEX_RARE tex_round *tex_make_round(texsim_unit *unit, const tex_state *state) {
+TEX_RARE tex_round *tex_make_round(texsim_unit *unit, const tex_state *restrict state) {
     tex_round *round = unit->r.free_rounds;
     if (round)
         unit->r.free_rounds = round->next;
@@ -118,8 +160,8 @@ TEX_INLINE void tex_plan_party(const tex_state *state, const tex_quads *quads,
 }
 
 /* Returns its first round. */
-TEX_INLINE tex_round *tex_start_party(texsim_unit *unit, const tex_state *state,
-                                      const tex_quads *quads) {
+TEX_RARE tex_round *tex_start_party(texsim_unit *unit, const tex_state *restrict state,
+                                    const tex_quads *quads) {
     tex_workspace *work = unit->workspace;
     TEX_WITH_STATE(tex_plan_party, state, quads, work);
     tex_round *first = tex_make_round(unit, state);
@@ -136,6 +178,11 @@ TEX_INLINE void tex_filter_party(const tex_state *state, const tex_round *first,
     for (const tex_round *round = first; round; round = round->next)
         tex_add_round(state, &round->footprint, round->words, first->references, &totals);
     tex_resolve(state, &totals, first->mask, responses);
+}
+
+TEX_RARE void tex_finish_party(const tex_state *restrict state, const tex_round *first,
+                               texsim_response *responses) {
+    TEX_WITH_STATE(tex_filter_party, state, first, responses);
 }
 
 TEX_INLINE void tex_free_party(texsim_unit *unit, tex_round *first) {

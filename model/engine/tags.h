@@ -14,142 +14,158 @@ TEX_RARE uint32_t tex_clashing_taps(const uint32_t index[16], uint32_t taps) {
     return clashing;
 }
 
-TEX_INLINE uint32_t tex_choose_victim(const texsim_unit *unit, const tex_way *set) {
-    uint32_t ways = unit->config.ways, victim = 0;
-    bool by_priority = unit->config.policy == TEXSIM_POLICY_PRIORITY;
+TEX_INLINE uint32_t tex_choose_victim(const texsim_unit *unit, const tex_way *set, uint32_t ways) {
+    uint64_t priority_weight =
+        unit->config.policy == TEXSIM_POLICY_PRIORITY ? UINT64_C(1) << 60 : 0;
     uint64_t lowest = UINT64_MAX;
+#pragma GCC unroll 4
     for (uint32_t way = 0; way < ways; way++) {
-        uint64_t worth = set[way].used_at | (uint64_t)(by_priority ? set[way].priority : 0) << 60;
-        worth = set[way].tag ? worth : 0;
-        victim = worth < lowest ? way : victim;
+        uint64_t worth =
+            ((set[way].used_at << 4 | set[way].priority * priority_weight) & -(set[way].tag & 1)) |
+            way;
         lowest = worth < lowest ? worth : lowest;
     }
-    if (unit->config.policy == TEXSIM_POLICY_RANDOM && lowest)
+    if (unit->config.policy == TEXSIM_POLICY_RANDOM && lowest >= ways)
         return (unit->r.random & 255) * ways >> 8;
-    return victim;
+    return lowest & 15;
 }
 
-/* The fill must wait for the victim's last reader, if that pass can still be in the FIFO. */
-TEX_INLINE uint32_t tex_release_of(const texsim_unit *unit, const tex_way *victim) {
+/* Claims a line. Its fill must wait for the victim's last reader, if that pass can still be in
+ * the FIFO. */
+TEX_INLINE uint32_t tex_claim_line(texsim_unit *unit, uint32_t first, uint32_t ways, uint64_t tag,
+                                   tex_miss *miss) {
+    uint32_t line = first + tex_choose_victim(unit, &unit->ways[first], ways);
+    tex_way *victim = &unit->ways[line];
     uint32_t pass = unit->pass_queue.pushed;
     uint16_t between = (uint16_t)(pass - victim->reader - 1);
-    return pass - (uint32_t)min_i32(between, (int32_t)unit->config.fifo_depth);
+    victim->tag = tag;
+    victim->used_at = unit->r.now;
+    *miss =
+        (tex_miss){.address = tex_tag_address(tag),
+                   .line = line,
+                   .release = pass - (uint32_t)min_i32(between, (int32_t)unit->config.fifo_depth),
+                   .format = tex_tag_format(tag),
+                   .half = tex_tag_half(tag)};
+    return line;
 }
 
-/* Returns the line that holds the tile, or will. On a miss, fills in `miss`. */
-TEX_INLINE uint32_t tex_look_up(texsim_unit *unit, const tex_round *round, uint32_t tile,
-                                uint32_t place, tex_miss *miss, bool *missed) {
-    const texsim_texture_descriptor *texture = &round->state->texture;
-    uint32_t half = round->footprint.routing.half;
-    unsigned tile_bytes_log2 = texsim_formats[texture->format].tile_bytes_log2;
-    uint64_t address = texture->base + ((uint64_t)tile << tile_bytes_log2) +
-                       (tile_bytes_log2 == 7 ? half * TEXSIM_LINE_BYTES : 0);
-    address &= (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - 1;
-    uint64_t tag = address << 8 | texture->format << 2 | half << 1 | 1;
-
-    uint32_t ways = unit->config.ways, first = place * ways, way = ways;
-    tex_way *set = &unit->ways[first];
+/* Returns the way that holds the tag, or `ways`. */
+TEX_INLINE uint32_t tex_find_way(const tex_way *set, uint32_t ways, uint64_t tag) {
+    uint32_t matches = 1U << ways;
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < ways; i++)
-        way = set[i].tag == tag ? i : way;
-    *missed = way == ways;
-    if (*missed) {
-        way = tex_choose_victim(unit, set);
-        set[way].tag = tag;
-        *miss = (tex_miss){.address = address,
-                           .line = first + way,
-                           .release = tex_release_of(unit, &set[way]),
-                           .format = texture->format,
-                           .half = half};
-    }
-    if (*missed || unit->config.policy != TEXSIM_POLICY_FIFO)
-        set[way].used_at = unit->r.now;
-    set[way].reader = (uint16_t)unit->pass_queue.pushed;
-    set[way].priority = texture->priority;
-    return first + way;
+        matches |= (uint32_t)(set[i].tag == tag) << i;
+    return __builtin_ctz(matches);
 }
 
 TEX_RARE void tex_show_lookup(const texsim_unit *unit, uint32_t line, uint32_t taps, bool replay,
                               const tex_miss *miss) {
     uint64_t tag = unit->ways[line].tag;
     uint32_t place = line / unit->config.ways;
-    tex_lookup lookup = {.address = tag >> 8,
+    tex_lookup lookup = {.address = tex_tag_address(tag),
                          .bank = place % unit->config.banks,
                          .set = place / unit->config.banks,
                          .way = line % unit->config.ways,
                          .line = line,
                          .release = miss ? miss->release : 0,
                          .taps = taps,
-                         .format = tag >> 2 & 63,
-                         .half = tag >> 1 & 1,
+                         .format = tex_tag_format(tag),
+                         .half = tex_tag_half(tag),
                          .missed = miss,
                          .replay = replay};
     unit->observer.looked_up(unit->observer.context, (tex_moment){unit->r.now, unit->r.quads_split},
                              &lookup);
 }
 
-/* Each bank takes the line of its lowest waiting tap, or keeps a line that is not finished. */
-TEX_INLINE void tex_issue_pass(texsim_unit *unit) {
+enum { TEX_TAP_VECTORS = 16 / VEC_LANES };
+
+/* The taps whose line's number is among the bits of `lines`. */
+TEX_INLINE uint32_t tex_taps_in(const vec index[TEX_TAP_VECTORS], uint32_t lines) {
+    uint32_t taps = 0;
+    TEX_UNROLL
+    for (int part = 0; part < TEX_TAP_VECTORS; part++)
+        taps |= vec_bits(vec_test_bits(vec_all((int32_t)lines), index[part] >> 4))
+                << part * VEC_LANES;
+    return taps;
+}
+
+TEX_RARE uint32_t tex_lines_of(const uint32_t index[16], uint32_t taps) {
+    uint32_t lines = 0;
+    for (; taps; taps &= taps - 1)
+        lines |= 1U << (index[__builtin_ctz(taps)] >> 4);
+    return lines;
+}
+
+/* Each bank takes the first of its lines that still has waiting taps. */
+TEX_INLINE void tex_issue_pass(texsim_unit *unit, uint32_t ways, bool observed) {
     tex_registers *r = &unit->r;
     const tex_addressed_probe *probe = &unit->probes[queue_head(&unit->probe_queue)];
     const tex_round *round = probe->round;
-    const uint32_t *index = round->index[probe->member];
-    uint32_t pending = r->pending_taps ? r->pending_taps : probe->texel_taps;
-    uint64_t ready_at = r->now + TEX_PROBE_TO_PASS;
+    const int32_t lane = 4 * probe->member;
     tex_pass *pass = &unit->passes[unit->pass_queue.pushed & unit->pass_queue.mask];
+    pass->starts_probe = !r->pending_taps;
+    uint32_t pending = pass->starts_probe ? probe->texel_taps : r->pending_taps;
+    uint32_t waiting = pass->starts_probe ? (1U << probe->lines) - 1 : r->pending_lines;
+    uint32_t seen = pass->starts_probe ? 0 : r->seen_lines;
 
-    enum { PARTS = 16 / VEC_LANES };
-    vec tiles[PARTS], words[PARTS];
+    const vec *index = (const vec *)round->index[probe->member];
+    vec words[TEX_TAP_VECTORS];
     TEX_UNROLL
-    for (int part = 0; part < PARTS; part++) {
-        memcpy(&words[part], index + part * VEC_LANES, sizeof(vec));
-        tiles[part] = words[part] >> 4;
-        words[part] &= 15;
-    }
+    for (int part = 0; part < TEX_TAP_VECTORS; part++)
+        words[part] = index[part] & 15;
+    uint32_t tile_shift = round->tile_shift;
+    uint64_t level_tag = round->base_tag + ((uint64_t)round->first_tile[lane] << tile_shift);
     tex_miss misses[TEX_MAX_BANKS];
-    uint32_t chosen = 0, busy_banks = 0, missed_banks = 0, lookups = 0;
-    for (uint32_t open = pending; open;) {
-        uint32_t held = open & r->held_taps, sharing = 0;
-        int tap = __builtin_ctz(held ? held : open);
-        int32_t tile = (int32_t)(index[tap] >> 4);
-        TEX_UNROLL
-        for (int part = 0; part < PARTS; part++)
-            sharing |= vec_bits(tiles[part] == tile) << part * VEC_LANES;
-        sharing &= pending;
-        open &= ~sharing;
-        uint32_t place = round->place[tap / 4][4 * probe->member + tap % 4];
+    uint32_t chosen_lines = 0, busy_banks = 0, missed_banks = 0;
+    for (; waiting; waiting &= waiting - 1) {
+        int32_t number = __builtin_ctz(waiting);
+        uint32_t key = round->lines[number][lane], tap = key >> TEX_TILE_BITS;
+        uint32_t place = round->place[tap / 4][lane + tap % 4];
         uint32_t bank = place & (unit->config.banks - 1);
         if (busy_banks >> bank & 1)
             continue;
         busy_banks |= 1U << bank;
-        chosen |= sharing;
-        lookups += !held;
-        bool missed;
-        uint32_t line = tex_look_up(unit, round, round->first_tile[4 * probe->member] + tile, place,
-                                    &misses[bank], &missed);
-        missed_banks |= (uint32_t)missed << bank;
-        if (unit->observer.looked_up)
-            tex_show_lookup(unit, line, sharing, held, missed ? &misses[bank] : NULL);
+        chosen_lines |= 1U << number;
+        uint64_t tag = level_tag + ((uint64_t)(key & TEX_TILE_MASK) << tile_shift);
+        uint32_t way = tex_find_way(&unit->ways[place * ways], ways, tag),
+                 line = place * ways + way;
+        if (way == ways) {
+            line = tex_claim_line(unit, place * ways, ways, tag, &misses[bank]);
+            missed_banks |= 1U << bank;
+        }
+        if (unit->config.policy != TEXSIM_POLICY_FIFO)
+            unit->ways[line].used_at = r->now;
+        unit->ways[line].reader = (uint16_t)unit->pass_queue.pushed;
+        unit->ways[line].priority = round->state->texture.priority;
+        if (observed && unit->observer.looked_up)
+            tex_show_lookup(unit, line, tex_taps_in(index, 1U << number) & pending,
+                            seen >> number & 1, way == ways ? &misses[bank] : NULL);
         TEX_UNROLL
-        for (int part = 0; part < PARTS; part++)
-            words[part] |= (tiles[part] == tile) & (int32_t)line * 16;
+        for (int part = 0; part < TEX_TAP_VECTORS; part++)
+            words[part] |= (index[part] >> 4 == number) & (int32_t)line * 16;
     }
-    uint32_t served =
-        chosen & ~(probe->flags & TEX_PROBE_CLASHES ? tex_clashing_taps(index, chosen) : 0);
-    pass->starts_probe = !r->pending_taps;
-    r->pending_taps = pending & ~served;
-    r->held_taps = chosen & ~served;
+    uint32_t served = tex_taps_in(index, chosen_lines) & pending;
+    if (probe->flags & TEX_PROBE_CLASHES)
+        served &= ~tex_clashing_taps(round->index[probe->member], served);
+    r->pending_taps = 0;
+    if (served != pending) {
+        r->pending_taps = pending & ~served;
+        r->pending_lines = tex_lines_of(round->index[probe->member], r->pending_taps);
+        r->seen_lines = seen | chosen_lines;
+    }
 
+    uint64_t ready_at = r->now + TEX_PROBE_TO_PASS;
     queue_push(&unit->pass_queue, ready_at);
     memcpy(pass->index, words, sizeof words);
     pass->probe = *probe;
     pass->taps = served;
-    pass->lookups = lookups;
+    pass->lookups = __builtin_popcount(chosen_lines & ~seen);
     pass->misses = __builtin_popcount(missed_banks);
     for (; missed_banks; missed_banks &= missed_banks - 1)
         unit->misses[queue_push(&unit->miss_queue, ready_at)] = misses[__builtin_ctz(missed_banks)];
     pass->fills_needed = unit->miss_queue.pushed;
     pass->ends_probe = !r->pending_taps;
-    if (unit->observer.split)
+    if (observed && unit->observer.split)
         unit->observer.split(unit->observer.context, (tex_moment){r->now, r->quads_split}, served,
                              pass->ends_probe);
     if (pass->ends_probe) {

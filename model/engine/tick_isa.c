@@ -66,7 +66,8 @@ TEX_INLINE void send_probe(texsim_unit *unit) {
     uint8_t member = info_of(unit, unit->quad_queue.popped)->member;
     int32_t summary = round->summary[4 * member];
     unit->probes[queue_push(&unit->probe_queue, r->now + TEX_PLAN_TO_PROBE)] =
-        (tex_addressed_probe){round, (uint16_t)summary, (uint8_t)(summary >> 16), member};
+        (tex_addressed_probe){round, (uint16_t)summary, (uint8_t)(summary >> 16),
+                              (uint8_t)(summary >> 24), member};
     if (unit->observer.addressed)
         tex_show_probe(unit, round, member);
     r->sent_round = summary >> 16 & TEX_PROBE_LAST ? NULL : round;
@@ -79,7 +80,7 @@ TEX_INLINE void send_probe(texsim_unit *unit) {
 TEX_RARE void resolve_party(texsim_unit *unit) {
     tex_registers *r = &unit->r;
     texsim_response responses[VEC_GROUPS];
-    TEX_WITH_STATE(tex_filter_party, r->party_read->state, r->party_read, responses);
+    tex_finish_party(r->party_read->state, r->party_read, responses);
     for (; r->quads_resolved != r->quads_filtered; r->quads_resolved++)
         memcpy(unit->responses[r->quads_resolved & unit->response_queue.mask].rgba,
                responses[info_of(unit, r->quads_resolved)->member].rgba, sizeof responses->rgba);
@@ -182,7 +183,7 @@ TEX_INLINE void drive_outputs(texsim_unit *unit) {
         (r->now >= r->sweep_ends_at) & (r->now >= r->tags_idle_at) & !r->pending_taps;
 }
 
-void TEX_VARIANT(tex_tick)(texsim_unit *unit, const texsim_inputs *inputs) {
+TEX_INLINE void tick(texsim_unit *unit, const texsim_inputs *inputs, uint32_t ways, bool observed) {
     tex_registers *r = &unit->r;
     texsim_outputs *outputs = &unit->outputs;
     uint64_t now = r->now;
@@ -195,7 +196,7 @@ void TEX_VARIANT(tex_tick)(texsim_unit *unit, const texsim_inputs *inputs) {
         send_probe(unit);
     if (queue_shows(&unit->probe_queue, now) && queue_has_credit(&unit->pass_queue) && !sweeping &&
         (!inputs->invalidate_valid || r->pending_taps))
-        tex_issue_pass(unit);
+        tex_issue_pass(unit, ways, observed);
     if (queue_shows(&unit->miss_queue, now) && queue_has_credit(&unit->fill_queue) &&
         queue_has_credit(&unit->read_queue))
         tex_fetch(unit);
@@ -210,7 +211,7 @@ void TEX_VARIANT(tex_tick)(texsim_unit *unit, const texsim_inputs *inputs) {
     texsim_counter cause =
         run_read_stage(unit, outputs->r_ready && inputs->r_data, holds_quads, sweeping);
     outputs->counters[cause]++;
-    if (unit->observer.spent)
+    if (observed && unit->observer.spent)
         unit->observer.spent(unit->observer.context, when, cause, queue_length(&unit->pass_queue),
                              queue_length(&unit->fill_queue));
     if (outputs->response && inputs->response_ready) {
@@ -222,6 +223,18 @@ void TEX_VARIANT(tex_tick)(texsim_unit *unit, const texsim_inputs *inputs) {
     r->filling >>= 1;
     r->now++;
     drive_outputs(unit);
+}
+
+TEX_RARE void tick_any(texsim_unit *restrict unit, const texsim_inputs *restrict inputs) {
+    tick(unit, inputs, unit->config.ways, true);
+}
+
+/* The same clock, compiled a second time with the usual case's constants. */
+void TEX_VARIANT(tex_tick)(texsim_unit *restrict unit, const texsim_inputs *restrict inputs) {
+    if (unit->usual)
+        tick(unit, inputs, 4, false);
+    else
+        tick_any(unit, inputs);
 }
 
 size_t TEX_VARIANT(tex_workspace_bytes)(size_t rounds) {

@@ -57,6 +57,7 @@ texsim_unit *texsim_unit_create(const texsim_config *config) {
     if (texsim_config_check(config))
         return NULL;
     texsim_unit shape = {.config = *config, .tick = tex_chosen_isa()->tick};
+    shape.usual = config->ways == 4;
     shape.bank_bits = ceil_log2(config->banks);
     shape.set_bits = ceil_log2(tex_line_count(&shape) / config->ways / config->banks);
     shape.bus_bits = ceil_log2(config->bus_bytes);
@@ -104,6 +105,7 @@ const texsim_outputs *texsim_unit_outputs(const texsim_unit *unit) {
 
 void tex_observe(texsim_unit *unit, const tex_observer *observer) {
     unit->observer = *observer;
+    unit->usual = false;
 }
 
 void texsim_unit_tick(texsim_unit *unit, const texsim_inputs *inputs) {

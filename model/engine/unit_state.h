@@ -33,6 +33,7 @@ typedef struct tex_addressed_probe {
     tex_round *round;
     uint16_t texel_taps;
     uint8_t flags;
+    uint8_t lines; /* how many distinct ones it reads */
     uint8_t member;
 } tex_addressed_probe;
 
@@ -65,6 +66,26 @@ typedef struct tex_read {
     uint8_t length;
 } tex_read;
 
+/* A tag has the address in its top bits, so that it wraps round as the RTL's does, and below that
+ * the format, the half and a valid bit. */
+enum { TEX_TAG_ADDRESS_SHIFT = 64 - TEXSIM_ADDRESS_BITS };
+
+TEX_INLINE uint64_t tex_tag_of(uint64_t address, uint32_t format, uint32_t half) {
+    return address << TEX_TAG_ADDRESS_SHIFT | format << 2 | half << 1 | 1;
+}
+
+TEX_INLINE uint64_t tex_tag_address(uint64_t tag) {
+    return tag >> TEX_TAG_ADDRESS_SHIFT;
+}
+
+TEX_INLINE uint8_t tex_tag_format(uint64_t tag) {
+    return tag >> 2 & 63;
+}
+
+TEX_INLINE uint8_t tex_tag_half(uint64_t tag) {
+    return tag >> 1 & 1;
+}
+
 typedef struct tex_way {
     uint64_t tag;     /* 0 where not valid */
     uint64_t used_at; /* orders the ways of a set, as the RTL's ranks do */
@@ -91,7 +112,7 @@ typedef struct tex_registers {
     uint32_t filling; /* a bit for each line in the decoder; bit 0 is written this cycle */
     uint32_t beat_bytes;
     uint32_t next_raw_entry;
-    uint16_t pending_taps, held_taps; /* of a probe that is between passes */
+    uint16_t pending_taps, pending_lines, seen_lines; /* of a probe that is between passes */
     uint16_t random;
     uint8_t probes;
     bool error, saw_error;
@@ -103,6 +124,7 @@ struct texsim_unit {
     texsim_config config;
     tex_tick_function *tick;
     tex_observer observer;
+    bool usual; /* four ways and no observer */
     int32_t bank_bits, set_bits, bus_bits;
 
     tex_queue quad_queue, probe_queue, pass_queue, miss_queue, read_queue, fill_queue,

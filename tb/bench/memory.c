@@ -105,6 +105,8 @@ void memory_clock(memory *self, uint64_t now, const texsim_inputs *inputs,
         uint64_t delay = self->config.latency;
         if (jitter)
             delay += random_below(&self->random, jitter + 1);
+        /* The host's own latency hides behind the simulated one. */
+        __builtin_prefetch(bytes_at(self, outputs->ar_address));
         self->reads[self->accepted++ & self->read_mask] =
             (memory_read){outputs->ar_address, now + delay, outputs->ar_length + 1U};
     }
