@@ -170,6 +170,18 @@ TEX_INLINE uint32_t vec_bits(vec mask) {
 #endif
 }
 
+/* Bit i says whether `four[i]` is `value`. */
+TEX_INLINE uint32_t vec_find_among_four(const uint64_t four[4], uint64_t value) {
+#if defined(__AVX2__)
+    __m256i equal = _mm256_cmpeq_epi64(_mm256_loadu_si256((const __m256i *)four),
+                                       _mm256_set1_epi64x((long long)value));
+    return _mm256_movemask_pd((__m256d)equal);
+#else
+    return (four[0] == value) | (four[1] == value) << 1 | (four[2] == value) << 2 |
+           (four[3] == value) << 3;
+#endif
+}
+
 /* Mask of the lanes whose `bits` has bit `index` set. */
 TEX_INLINE vec vec_test_bits(vec bits, vec index) {
     return vec_shift_left(bits, 31 - index) >> 31;

@@ -14,9 +14,7 @@ enum { TEX_TILE_BITS = TEXSIM_MAX_TILES_LOG2, TEX_TILE_MASK = (1 << TEX_TILE_BIT
 struct tex_round {
     /* A probe's distinct lines are numbered in the order of their lowest taps. */
     uint32_t index[VEC_GROUPS][16]; /* [member][tap][slot]: 16 x the line's number + word */
-    vec first_tile;
-    vec summary;  /* a tex_addressed_probe's texel_taps, flags and lines */
-    vec place[4]; /* set x banks + bank */
+    vec summary;                    /* a tex_addressed_probe's texel_taps, flags and lines */
     vec words[4];
     tex_footprint_v footprint;
     const tex_state *state;
@@ -24,7 +22,7 @@ struct tex_round {
     uint64_t base_tag;    /* of the texture's first tile */
     uint32_t tile_shift;  /* from a tile's index to its part of a tag */
     vec references, mask; /* of the party, in its first round */
-    vec lines[16];        /* the lowest tap, above the tile's index in its level */
+    vec lines[16];        /* slot 0: the tile, from the base; slot 1: set x banks + bank */
     /* Kept only for an observer. */
     tex_probe_v probe;
     tex_taps_v taps;
@@ -86,7 +84,8 @@ TEX_INLINE vec tex_summary_of(const tex_footprint_v *footprint, const vec index[
 
 /* Puts each line's number in place of its tile in `index`, and returns how many there are.
  * Keys are inverted, so that the lowest tap has the largest, and a tap that is done has -1. */
-TEX_INLINE vec tex_number_lines(vec texel_taps, vec index[4], vec lines[16]) {
+TEX_INLINE vec tex_number_lines(vec texel_taps, vec first_tile, const vec place[4], vec index[4],
+                                vec lines[16]) {
     vec keys[4], tiles[4], count = vec_all(0);
     TEX_UNROLL
     for (int tap = 0; tap < 4; tap++) {
@@ -100,14 +99,16 @@ TEX_INLINE vec tex_number_lines(vec texel_taps, vec index[4], vec lines[16]) {
         if (!vec_bits(~first))
             return count;
         count += 1 + (first >> 31);
-        lines[number] = first ^ INT32_MAX;
-        vec tile = lines[number] & (TEX_TILE_MASK | INT32_MIN); /* where none is left, no tile */
+        /* Where none is left, this is no tile. */
+        vec tile = (first ^ INT32_MAX) & (TEX_TILE_MASK | INT32_MIN), its_place = vec_all(0);
         TEX_UNROLL
         for (int tap = 0; tap < 4; tap++) {
             vec shares = tiles[tap] == tile;
             keys[tap] |= shares;
+            its_place |= shares & place[tap];
             index[tap] |= shares & number << 4;
         }
+        lines[number] = vec_slots2(first_tile + tile, vec_group_max(its_place), 0, 5, 2, 7);
     }
 }
 
@@ -116,13 +117,12 @@ TEX_INLINE void tex_address_round(const tex_state *state, const texsim_unit *uni
     tex_workspace *work = unit->workspace;
     tex_probe_v probe;
     tex_taps_v taps;
-    vec index[4];
+    vec index[4], place[4];
     tex_next_round(state, &work->coords, &work->plan, &work->cursor, &probe,
                    &round->footprint.routing);
     tex_set_taps(state, &work->coords, &work->plan, &probe, &taps, &round->footprint);
     tex_level_v level = tex_level_of(state->extent, probe.level);
     tex_set_indices(state, &level, &taps, index);
-    round->first_tile = level.first_tile;
     /* An uncompressed wide tile is stored as its two lines. */
     uint32_t half = round->footprint.routing.half,
              bytes_log2 = texsim_formats[state->texture.format].tile_bytes_log2;
@@ -131,8 +131,10 @@ TEX_INLINE void tex_address_round(const tex_state *state, const texsim_unit *uni
                    state->texture.format, half);
     round->tile_shift = bytes_log2 + TEX_TAG_ADDRESS_SHIFT;
     round->summary = tex_summary_of(&round->footprint, index);
-    tex_set_places(unit, state, probe.level, half, &taps, round->place);
-    round->summary |= tex_number_lines(round->footprint.texel_taps, index, round->lines) << 24;
+    tex_set_places(unit, state, probe.level, half, &taps, place);
+    round->summary |=
+        tex_number_lines(round->footprint.texel_taps, level.first_tile, place, index, round->lines)
+        << 24;
     vec_store_by_group(round->index, sizeof round->index[0], index);
     if (unit->observer.addressed) {
         round->probe = probe;

@@ -14,32 +14,32 @@ TEX_RARE uint32_t tex_clashing_taps(const uint32_t index[16], uint32_t taps) {
     return clashing;
 }
 
-TEX_INLINE uint32_t tex_choose_victim(const texsim_unit *unit, const tex_way *set, uint32_t ways) {
-    uint64_t priority_weight =
-        unit->config.policy == TEXSIM_POLICY_PRIORITY ? UINT64_C(1) << 60 : 0;
+/* The way worth least leaves: one that is not valid, or else the one with the lowest stamp. */
+TEX_INLINE uint32_t tex_choose_victim(const texsim_unit *unit, uint32_t first, uint32_t ways) {
+    texsim_policy policy = unit->config.policy;
+    const uint64_t *stamps = policy == TEXSIM_POLICY_FIFO ? unit->claim_stamps : unit->read_stamps;
+    uint64_t counted = policy == TEXSIM_POLICY_PRIORITY
+                           ? UINT64_MAX
+                           : (UINT64_C(1) << TEX_STAMP_PRIORITY_SHIFT) - 1;
     uint64_t lowest = UINT64_MAX;
 #pragma GCC unroll 4
     for (uint32_t way = 0; way < ways; way++) {
-        uint64_t worth =
-            ((set[way].used_at << 4 | set[way].priority * priority_weight) & -(set[way].tag & 1)) |
-            way;
+        uint64_t worth = (stamps[first + way] & counted & -(unit->tags[first + way] & 1)) | way;
         lowest = worth < lowest ? worth : lowest;
     }
-    if (unit->config.policy == TEXSIM_POLICY_RANDOM && lowest >= ways)
+    if (policy == TEXSIM_POLICY_RANDOM && lowest >= ways)
         return (unit->r.random & 255) * ways >> 8;
     return lowest & 15;
 }
 
-/* Claims a line. Its fill must wait for the victim's last reader, if that pass can still be in
- * the FIFO. */
+/* The line's fill must wait for its last reader, if that pass can still be in the FIFO. */
 TEX_INLINE uint32_t tex_claim_line(texsim_unit *unit, uint32_t first, uint32_t ways, uint64_t tag,
                                    tex_miss *miss) {
-    uint32_t line = first + tex_choose_victim(unit, &unit->ways[first], ways);
-    tex_way *victim = &unit->ways[line];
+    uint32_t line = first + tex_choose_victim(unit, first, ways);
     uint32_t pass = unit->pass_queue.pushed;
-    uint16_t between = (uint16_t)(pass - victim->reader - 1);
-    victim->tag = tag;
-    victim->used_at = unit->r.now;
+    uint16_t between = (uint16_t)(pass - (unit->read_stamps[line] >> TEX_STAMP_PASS_SHIFT) - 1);
+    unit->tags[line] = tag;
+    unit->claim_stamps[line] = unit->r.passes << TEX_STAMP_PASS_SHIFT;
     *miss =
         (tex_miss){.address = tex_tag_address(tag),
                    .line = line,
@@ -49,18 +49,17 @@ TEX_INLINE uint32_t tex_claim_line(texsim_unit *unit, uint32_t first, uint32_t w
     return line;
 }
 
-/* Returns the way that holds the tag, or `ways`. */
-TEX_INLINE uint32_t tex_find_way(const tex_way *set, uint32_t ways, uint64_t tag) {
-    uint32_t matches = 1U << ways;
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < ways; i++)
-        matches |= (uint32_t)(set[i].tag == tag) << i;
-    return __builtin_ctz(matches);
+/* A bit for the way that holds the tag, if one does. */
+TEX_INLINE uint32_t tex_find_way(const uint64_t *set, uint32_t ways, uint64_t tag) {
+    uint32_t matches = 0;
+    for (uint32_t way = 0; way < ways; way += 4)
+        matches |= vec_find_among_four(set + way, tag) << way;
+    return matches & ((1U << ways) - 1);
 }
 
 TEX_RARE void tex_show_lookup(const texsim_unit *unit, uint32_t line, uint32_t taps, bool replay,
                               const tex_miss *miss) {
-    uint64_t tag = unit->ways[line].tag;
+    uint64_t tag = unit->tags[line];
     uint32_t place = line / unit->config.ways;
     tex_lookup lookup = {.address = tex_tag_address(tag),
                          .bank = place % unit->config.banks,
@@ -113,33 +112,28 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit, uint32_t ways, bool observed) 
     TEX_UNROLL
     for (int part = 0; part < TEX_TAP_VECTORS; part++)
         words[part] = index[part] & 15;
-    uint32_t tile_shift = round->tile_shift;
-    uint64_t level_tag = round->base_tag + ((uint64_t)round->first_tile[lane] << tile_shift);
     tex_miss misses[TEX_MAX_BANKS];
     uint32_t chosen_lines = 0, busy_banks = 0, missed_banks = 0;
+    uint64_t stamp = r->passes << TEX_STAMP_PASS_SHIFT | (uint64_t)round->state->texture.priority
+                                                             << TEX_STAMP_PRIORITY_SHIFT;
     for (; waiting; waiting &= waiting - 1) {
         int32_t number = __builtin_ctz(waiting);
-        uint32_t key = round->lines[number][lane], tap = key >> TEX_TILE_BITS;
-        uint32_t place = round->place[tap / 4][lane + tap % 4];
+        uint32_t tile = round->lines[number][lane], place = round->lines[number][lane + 1];
         uint32_t bank = place & (unit->config.banks - 1);
         if (busy_banks >> bank & 1)
             continue;
         busy_banks |= 1U << bank;
         chosen_lines |= 1U << number;
-        uint64_t tag = level_tag + ((uint64_t)(key & TEX_TILE_MASK) << tile_shift);
-        uint32_t way = tex_find_way(&unit->ways[place * ways], ways, tag),
-                 line = place * ways + way;
-        if (way == ways) {
-            line = tex_claim_line(unit, place * ways, ways, tag, &misses[bank]);
+        uint64_t tag = round->base_tag + ((uint64_t)tile << round->tile_shift);
+        uint32_t first = place * ways, hit = tex_find_way(&unit->tags[first], ways, tag);
+        uint32_t line = hit ? first + __builtin_ctz(hit)
+                            : tex_claim_line(unit, first, ways, tag, &misses[bank]);
+        if (!hit)
             missed_banks |= 1U << bank;
-        }
-        if (unit->config.policy != TEXSIM_POLICY_FIFO)
-            unit->ways[line].used_at = r->now;
-        unit->ways[line].reader = (uint16_t)unit->pass_queue.pushed;
-        unit->ways[line].priority = round->state->texture.priority;
+        unit->read_stamps[line] = stamp;
         if (observed && unit->observer.looked_up)
             tex_show_lookup(unit, line, tex_taps_in(index, 1U << number) & pending,
-                            seen >> number & 1, way == ways ? &misses[bank] : NULL);
+                            seen >> number & 1, hit ? NULL : &misses[bank]);
         TEX_UNROLL
         for (int part = 0; part < TEX_TAP_VECTORS; part++)
             words[part] |= (index[part] >> 4 == number) & (int32_t)line * 16;
@@ -173,6 +167,7 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit, uint32_t ways, bool observed) 
         queue_pop(&unit->probe_queue);
     }
 
+    r->passes++;
     r->tags_idle_at = r->now + TEX_TAGS_LATENCY;
     r->random ^= r->random << 7;
     r->random ^= r->random >> 9;
@@ -181,8 +176,7 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit, uint32_t ways, bool observed) 
 
 /* The RTL clears one set a cycle. Readers stay, as their passes may still be in the FIFO. */
 static inline void tex_invalidate(texsim_unit *unit) {
-    for (uint32_t line = 0; line < tex_line_count(unit); line++)
-        unit->ways[line].tag = 0;
+    memset(unit->tags, 0, tex_line_count(unit) * sizeof *unit->tags);
     memset(unit->raw_tags, 0, unit->config.raw_beats * sizeof *unit->raw_tags);
     unit->r.sweep_ends_at = unit->r.now + 1 + (1U << unit->set_bits);
     if (unit->observer.invalidated)

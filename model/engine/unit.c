@@ -46,7 +46,10 @@ static void lay_out(texsim_unit *unit, arena *from) {
     size_t rounds = TEX_PROBE_DEPTH + config->fifo_depth + 2 * TEX_MOST_ROUNDS;
     unit->workspace = take(from, 1, tex_chosen_isa()->workspace_bytes(rounds));
 
-    unit->ways = take(from, tex_line_count(unit), sizeof *unit->ways);
+    /* Tags are compared four at a time, so the last set may look past its end. */
+    unit->tags = take(from, tex_line_count(unit) + 3, sizeof *unit->tags);
+    unit->read_stamps = take(from, tex_line_count(unit), sizeof *unit->read_stamps);
+    unit->claim_stamps = take(from, tex_line_count(unit), sizeof *unit->claim_stamps);
     unit->data = take(from, tex_line_count(unit), TEXSIM_LINE_BYTES);
     unit->line_errors = take(from, tex_line_count(unit), sizeof *unit->line_errors);
     unit->raw_tags = take(from, config->raw_beats, sizeof *unit->raw_tags);
@@ -92,10 +95,12 @@ void texsim_unit_reset(texsim_unit *unit) {
     for (size_t i = 0; i < sizeof queues / sizeof queues[0]; i++)
         empty(queues[i]);
     for (uint32_t line = 0; line < tex_line_count(unit); line++)
-        unit->ways[line] = (tex_way){.reader = UINT16_MAX};
+        unit->read_stamps[line] = (TEX_FIRST_PASS - 1) << TEX_STAMP_PASS_SHIFT;
+    memset(unit->tags, 0, tex_line_count(unit) * sizeof *unit->tags);
     memset(unit->raw_tags, 0, unit->config.raw_beats * sizeof *unit->raw_tags);
     unit->burst_error = false;
-    unit->r = (tex_registers){.sweep_ends_at = 1U << unit->set_bits, .random = 1};
+    unit->r = (tex_registers){
+        .passes = TEX_FIRST_PASS, .sweep_ends_at = 1U << unit->set_bits, .random = 1};
     unit->outputs = (texsim_outputs){.request_ready = true};
 }
 

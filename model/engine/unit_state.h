@@ -86,12 +86,9 @@ TEX_INLINE uint8_t tex_tag_half(uint64_t tag) {
     return tag >> 1 & 1;
 }
 
-typedef struct tex_way {
-    uint64_t tag;     /* 0 where not valid */
-    uint64_t used_at; /* orders the ways of a set, as the RTL's ranks do */
-    uint16_t reader;  /* the last pass to read it */
-    uint8_t priority;
-} tex_way;
+/* A stamp is a pass's number, with its texture's priority above it and four clear bits below. The
+ * numbers order the ways of a set as the RTL's ranks do, and their low 16 bits are its readers. */
+enum { TEX_STAMP_PASS_SHIFT = 4, TEX_STAMP_PRIORITY_SHIFT = 60, TEX_FIRST_PASS = 1 << 16 };
 
 typedef struct tex_raw_beat {
     uint8_t bytes[TEXSIM_MAX_BUS_BYTES];
@@ -106,6 +103,7 @@ typedef struct tex_registers {
     tex_round *free_rounds; /* the newest first, as it is still in the processor's cache */
     uint32_t rounds_made;
     uint64_t now;
+    uint64_t passes; /* issued, from TEX_FIRST_PASS */
     uint64_t sweep_ends_at, tags_idle_at;
     uint32_t states_made, quads_taken, quads_planned, quads_split, quads_filtered, quads_resolved;
     uint32_t fills_done;
@@ -142,10 +140,13 @@ struct texsim_unit {
     uint32_t info_mask;
     tex_workspace *workspace;
 
-    tex_way *ways;      /* [set][bank][way], which numbers the lines too */
-    uint32_t *data;     /* sixteen words a line */
-    bool *line_errors;  /* the line's read failed */
-    uint64_t *raw_tags; /* 0 where not valid */
+    /* By line: [set][bank][way]. */
+    uint64_t *tags;         /* 0 where not valid */
+    uint64_t *read_stamps;  /* of the last pass to read it */
+    uint64_t *claim_stamps; /* of the pass that claimed it */
+    uint32_t *data;         /* sixteen words a line */
+    bool *line_errors;      /* the line's read failed */
+    uint64_t *raw_tags;     /* 0 where not valid */
     tex_raw_beat *raw_beats;
     uint8_t burst[TEXSIM_MAX_BUS_BYTES];
     bool burst_error;
