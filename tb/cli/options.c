@@ -128,6 +128,7 @@ static const struct argp_option sweep_table[] = {
 };
 static const struct argp_option table_table[] = {
     {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each point", 0},
+    {"report", OPTION_REPORT, "F.html", 0, "Write a page of curves, with the Pareto front", 0},
     {0},
 };
 static const struct argp_option quality_table[] = {

@@ -15,9 +15,13 @@ static const struct {
     int decimals;
     bool is_cost;
 } columns[] = {
-    {"psnr_db", "PSNR, dB", 2, false}, {"error", "error", 2, false},
-    {"shimmer", "shimmer", 2, false},  {"probes", "probes", 0, true},
-    {"cycles", "cycles", 0, true},     {"memory.bytes_read", "bytes read", 0, true},
+    {"psnr_db", "PSNR, dB", 2, false},
+    {"inner_psnr_db", "inner PSNR", 2, false},
+    {"error", "error", 2, false},
+    {"shimmer", "shimmer", 2, false},
+    {"probes", "probes", 0, true},
+    {"cycles", "cycles", 0, true},
+    {"memory.bytes_read", "bytes read", 0, true},
 };
 
 /* The mode's name, and then its figures. */
@@ -25,6 +29,7 @@ static csv_record score_row(const quality_result *result, size_t mode, const ben
     const quality_score *score = &result->scores[mode];
     const uint64_t *counters = score->stats.counters;
     const double figures[COUNT_OF(columns)] = {score->psnr,
+                                               score->inner_psnr,
                                                score->error,
                                                score->shimmer,
                                                (double)counters[TEXSIM_COUNT_PROBES],
@@ -67,9 +72,9 @@ static void print_table(const quality_request *request, const quality_result *re
             fprintf(out, " %10s", *csv_cell(&row, i) ? csv_cell(&row, i) : "-");
         csv_free(&row);
     }
-    fputs(
-        "\nError and shimmer are root mean squares in 8-bit steps. Costs are the first frame's.\n",
-        out);
+    fputs("\nError and shimmer are root mean squares in 8-bit steps. Inner PSNR and shimmer leave\n"
+          "out the edges of surfaces. Costs are the first frame's.\n",
+          out);
 }
 
 static bool write_sheet(const quality_result *result, output *out, error *err) {

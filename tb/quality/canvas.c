@@ -1,5 +1,7 @@
 #include "tb/quality/canvas.h"
 
+#include <stdlib.h>
+
 bool canvas_open(canvas *self, error *err) {
     *self = (canvas){.frame = compositor_create(err)};
     return self->frame;
@@ -7,17 +9,40 @@ bool canvas_open(canvas *self, error *err) {
 
 void canvas_close(canvas *self) {
     compositor_destroy(self->frame);
+    free(self->textures);
 }
 
 static bool start_frame(void *context, uint32_t width, uint32_t height, error *err) {
-    return compositor_frame(((canvas *)context)->frame, width, height, err);
+    canvas *self = context;
+    size_t pixels = (size_t)width * height;
+    free(self->textures);
+    self->textures = malloc(pixels * sizeof *self->textures);
+    if (!self->textures)
+        return fail(err, "out of memory for a %ux%u image", width, height);
+    self->width = width;
+    self->height = height;
+    for (size_t i = 0; i < pixels; i++)
+        self->textures[i] = TRACE_NO_TEXTURE;
+    return compositor_frame(self->frame, width, height, err);
+}
+
+static void note_coverage(canvas *self, const trace_quad *quad) {
+    for (unsigned lane = 0; lane < 4; lane++) {
+        size_t x = quad->x + lane % 2, y = quad->y + lane / 2;
+        if (quad->quad.mask >> lane & 1 && x < self->width && y < self->height)
+            self->textures[y * self->width + x] = quad->texture;
+    }
 }
 
 static bool paint(void *context, const bench_results *results, error *err) {
     canvas *self = context;
-    for (size_t i = 0; i < results->count && !self->srgb; i++)
-        self->srgb = results->quads[i].texture != TRACE_NO_TEXTURE &&
-                     results->quads[i].paint != TRACE_PAINT_HIDDEN && results->srgb[i];
+    for (size_t i = 0; i < results->count; i++) {
+        const trace_quad *quad = &results->quads[i];
+        if (quad->paint == TRACE_PAINT_HIDDEN || quad->paint == TRACE_PAINT_NOWHERE)
+            continue;
+        self->srgb |= quad->texture != TRACE_NO_TEXTURE && results->srgb[i];
+        note_coverage(self, quad);
+    }
     return compositor_paint(self->frame, results, err);
 }
 

@@ -7,6 +7,8 @@
 
 typedef struct canvas {
     compositor *frame;
+    uint32_t width, height;
+    uint32_t *textures; /* for each pixel, the last that covered it, or TRACE_NO_TEXTURE */
     bench_stats stats;
     bool srgb; /* a texture that was painted is sRGB */
 } canvas;

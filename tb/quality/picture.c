@@ -8,14 +8,17 @@
 #include <string.h>
 
 bool picture_create(picture *self, uint32_t width, uint32_t height, error *err) {
-    *self = (picture){width, height, NULL};
+    *self = (picture){width, height, NULL, NULL};
     self->rgb = calloc(picture_values(self), sizeof *self->rgb);
-    return self->rgb || fail(err, "out of memory for a %ux%u image", width, height);
+    self->inner = calloc((size_t)width * height, sizeof *self->inner);
+    return (self->rgb && self->inner) ||
+           fail(err, "out of memory for a %ux%u image", width, height);
 }
 
 void picture_free(picture *self) {
     free(self->rgb);
-    self->rgb = NULL;
+    free(self->inner);
+    *self = (picture){0};
 }
 
 static float *pixel_at(const picture *self, size_t x, size_t y) {
@@ -55,23 +58,29 @@ bool picture_write_png(const picture *self, FILE *file, error *err) {
     return ok;
 }
 
-double picture_squared_error(const picture *self, const picture *truth) {
-    double sum = 0;
+double picture_squared_error(const picture *self, const picture *truth, bool only_inner) {
+    double sum = 0, count = 0;
     for (size_t i = 0; i < picture_values(self); i++) {
+        if (only_inner && !truth->inner[i / 3])
+            continue;
         double difference = self->rgb[i] - truth->rgb[i];
         sum += difference * difference;
+        count++;
     }
-    return sum / (double)picture_values(self);
+    return sum / fmax(count, 1);
 }
 
 double picture_squared_shimmer(const picture frames[2], const picture truths[2]) {
-    double sum = 0;
+    double sum = 0, count = 0;
     for (size_t i = 0; i < picture_values(frames); i++) {
+        if (!truths[0].inner[i / 3] || !truths[1].inner[i / 3])
+            continue;
         double excess =
             fabsf(frames[1].rgb[i] - frames[0].rgb[i]) - fabsf(truths[1].rgb[i] - truths[0].rgb[i]);
         sum += excess > 0 ? excess * excess : 0;
+        count++;
     }
-    return sum / (double)picture_values(frames);
+    return sum / fmax(count, 1);
 }
 
 double picture_psnr(double squared_error) {

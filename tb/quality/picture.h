@@ -8,6 +8,7 @@
 typedef struct picture {
     uint32_t width, height;
     float *rgb;
+    bool *inner; /* in a ground truth: the whole pixel shows one texture, and no edge */
 } picture;
 
 static inline size_t picture_values(const picture *self) {
@@ -30,11 +31,11 @@ void picture_paste(picture *self, uint32_t x, uint32_t y, const picture *from, p
                    uint32_t zoom);
 bool picture_write_png(const picture *self, FILE *file, error *err);
 
-/* The mean of the squared differences. */
-double picture_squared_error(const picture *self, const picture *truth);
+/* The mean of the squared differences, over every pixel or only the inner ones. */
+double picture_squared_error(const picture *self, const picture *truth, bool only_inner);
 
-/* The mean square of how much more each value changed from one frame to the next than the truth's
- * did. Blur changes less, and so counts as error but not as shimmer. */
+/* The mean square of how much more each inner pixel changed from one frame to the next than the
+ * truth's did. Blur changes less, and so counts as error but not as shimmer. */
 double picture_squared_shimmer(const picture frames[2], const picture truths[2]);
 
 /* The peak signal-to-noise ratio in dB; infinite for no error. */

@@ -20,7 +20,8 @@ typedef struct journey {
     quality_result *result;
     loaded_scene *scene;
     picture truths[2], frames[QUALITY_MODES][2];
-    double squared_error[QUALITY_MODES], squared_shimmer[QUALITY_MODES];
+    double squared_error[QUALITY_MODES], squared_inner_error[QUALITY_MODES];
+    double squared_shimmer[QUALITY_MODES];
 } journey;
 
 static bool create_pictures(picture pair[2], picture *first, const scene_options *view,
@@ -59,7 +60,9 @@ static bool score_mode(journey *self, scene_options view, unsigned frame, size_t
               canvas_draw(&drawn, self->scene, &view, &untimed, err);
     if (ok) {
         picture_take(now, drawn.frame);
-        self->squared_error[mode] += picture_squared_error(now, &self->truths[frame % 2]);
+        const picture *truth = &self->truths[frame % 2];
+        self->squared_error[mode] += picture_squared_error(now, truth, false);
+        self->squared_inner_error[mode] += picture_squared_error(now, truth, true);
         if (frame)
             self->squared_shimmer[mode] += picture_squared_shimmer(pair, self->truths);
         else
@@ -110,6 +113,7 @@ bool quality_measure(const quality_request *request, quality_result *result, err
         quality_score *score = &result->scores[mode];
         score->error = sqrt(self.squared_error[mode] / request->frames);
         score->psnr = picture_psnr(self.squared_error[mode] / request->frames);
+        score->inner_psnr = picture_psnr(self.squared_inner_error[mode] / request->frames);
         score->shimmer = sqrt(self.squared_shimmer[mode] / fmax(request->frames - 1, 1));
         picture_free(&self.frames[mode][0]);
         picture_free(&self.frames[mode][1]);

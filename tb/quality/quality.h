@@ -35,9 +35,10 @@ typedef struct quality_request {
 } quality_request;
 
 typedef struct quality_score {
-    double error, psnr, shimmer; /* over the path: root mean squares in 8-bit steps, and dB */
-    bool possible;               /* the unit has the features for it; if not, `stats` is zero */
-    bench_stats stats;           /* of the first frame, on the cycle engine */
+    double error, shimmer;   /* over the path: root mean squares in 8-bit steps */
+    double psnr, inner_psnr; /* of the whole frame, and without the edges of surfaces */
+    bool possible;           /* the unit has the features for it; if not, `stats` is zero */
+    bench_stats stats;       /* of the first frame, on the cycle engine */
     picture first;
 } quality_score;
 

@@ -1,8 +1,13 @@
 #include "tb/sweep/page.h"
 
+#include "tb/report/html/page.h"
+#include "tb/util/embed.h"
 #include "tb/util/json.h"
 
 #include <stb_ds.h>
+
+EMBED(embedded_sweep_html, "tb/sweep/page.html");
+EMBED(embedded_sweep_js, "tb/sweep/page.js");
 
 /* A row that ran, as a candidate for the front. */
 typedef struct design {
@@ -117,8 +122,7 @@ static json_t *describe_sweep(const sweep_table *table) {
 
 bool sweep_page_write(const sweep_table *table, output *out, error *err) {
     json_t *data = describe_sweep(table);
-    bool ok =
-        (data && json_dumpf(data, out->stream, JSON_COMPACT) == 0) || fail(err, "out of memory");
+    bool ok = page_write(&(page_template){embedded_sweep_html, embedded_sweep_js}, data, out, err);
     json_decref(data);
     return ok;
 }

@@ -15,9 +15,13 @@ typedef struct outcome {
 __attribute__((format(printf, 1, 2))) outcome shell(const char *format, ...);
 
 /* The same, for a line that must succeed. Gives its standard output. */
-#define succeed(...) assert_status(shell(__VA_ARGS__), 0).out
+#define succeed(...) output_of_success(shell(__VA_ARGS__))
 
 outcome assert_status(outcome result, int status);
+
+static inline const char *output_of_success(outcome result) {
+    return assert_status(result, 0).out;
+}
 
 /* A value of a JSON file by its dotted name, as compact JSON text. */
 const char *json_text_at(const char *path, const char *dotted_name);

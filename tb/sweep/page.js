@@ -1,0 +1,159 @@
+// The page of a sweep. An axis is the input or a varied key. A row's `at` has its place on each
+// axis, and its `figures` follow data.figures.
+
+const axes = data.axes.map((axis, index) => ({...axis, index}));
+const varied = axes.filter(axis => axis.values.length > 1);
+const designAxes = varied.filter(axis => axis.design), settingAxes = varied.filter(axis => !axis.design);
+const rows = data.rows.map((row, index) => ({...row, index}));
+const ran = rows.filter(row => row.status === 'ok'), marked = rows.filter(row => row.status !== 'ok');
+const rowAt = new Map(ran.map(row => [row.at.join(), row]));
+const [bits, cycles] = ['storage_bits', 'cycles'].map(name => data.figures.indexOf(name));
+
+// The curves pass through the design `at`. `lines` is the axis whose values each get a line.
+const view = {at: null, figure: cycles, lines: null, charts: []};
+
+function valueText(axis, place) {
+  const value = axis.values[place];
+  return axis.name === 'cache.size' ? format.bytes(+value) : value;
+}
+
+const describe = (row, some) =>
+  some.map(axis => `${axis.name} ${valueText(axis, row.at[axis.index])}`).join(', ');
+const rowFigure = (row, column) => figure(`rows.${row.index}.figures.${column}`);
+const showNumber = value => Number.isInteger(value) ? format.count(value) : format.fine(value);
+const titled = (text, more) => ({title: {display: true, text}, ...more});
+const compactTicks = {callback: format.compact, maxTicksLimit: 9};
+
+const axisColumns = some => some.map(axis => ({
+  title: axis.name,
+  value: row => row.at[axis.index],
+  show: place => valueText(axis, place),
+}));
+
+function choice(id, label, options, chosen, choose) {
+  const select = el('select', {id}, ...options.map(text => el('option', {}, text)));
+  select.selectedIndex = chosen;
+  select.onchange = () => {
+    choose(select.selectedIndex);
+    draw();
+    byId(id).focus();
+  };
+  return el('label', {class: 'note'}, `${label} `, select);
+}
+
+const holder = axis => choice(`axis-${axis.index}`, axis.name,
+  axis.values.map((_, place) => valueText(axis, place)), view.at[axis.index],
+  place => view.at[axis.index] = place);
+
+const inSetting = at => ran.filter(row => settingAxes.every(({index}) => row.at[index] === at[index]));
+const frontOf = designs => designs.filter(row => row.front).sort((a, b) => a.figures[bits] - b.figures[bits]);
+const knee = front => front.find(row => row.figures[cycles] <= 1.01 * front.at(-1).figures[cycles]);
+
+function drawVerdict(front) {
+  if (!front.length)
+    return byId('verdict').replaceChildren('No design ran in this setting.');
+  const fastest = front.at(-1), enough = knee(front);
+  const costs = row => [designAxes.length ? ` (${describe(row, designAxes)})` : '', ' takes ',
+    rowFigure(row, cycles), ' cycles with ', rowFigure(row, bits), ' bits of storage. '];
+  const smaller = enough.figures[bits] < fastest.figures[bits];
+  byId('verdict').replaceChildren(designAxes.length ? 'The fastest design' : 'The unit', ...costs(fastest),
+    ...smaller ? [el('b', {}, 'The smallest within 1% of it'), ...costs(enough)] : []);
+}
+
+function drawFront(designs, front) {
+  const points = some => some.map(row => ({x: row.figures[bits], y: row.figures[cycles], row}));
+  const chosen = rowAt.get(view.at.join());
+  const dots = (label, some, color, more) =>
+    ({label, data: points(some), borderColor: color, backgroundColor: color, ...more});
+  view.charts.push(addChart(byId('front-chart'), 'Cycles against storage bits', 380, {
+    type: 'scatter',
+    data: {datasets: [
+      dots('on the front', front, palette[0], {showLine: true, stepped: 'before', pointRadius: 4, borderWidth: 2}),
+      dots('beaten', designs.filter(row => !row.front), `${palette[8]}88`),
+      dots('the curves\' design', chosen ? [chosen] : [], palette[1],
+        {pointRadius: 9, borderWidth: 2, backgroundColor: 'transparent'}),
+    ]},
+    options: {
+      scales: {x: titled('storage bits', {type: 'logarithmic', ticks: compactTicks}),
+               y: titled('cycles', {ticks: compactTicks})},
+      plugins: {tooltip: {callbacks: {label: ({raw}) =>
+        [describe(raw.row, designAxes), `${format.count(raw.y)} cycles, ${format.count(raw.x)} bits`]}}},
+      onClick(event, [hit], chart) {
+        if (!hit)
+          return;
+        view.at = [...chart.data.datasets[hit.datasetIndex].data[hit.index].row.at];
+        setTimeout(draw);  // once Chart.js has done with the event
+      },
+    },
+  }));
+  const cost = (title, column) => ({title, value: row => row.figures[column], bar: true});
+  byId('front-table').replaceChildren(el('h3', {}, 'Designs on the front'), sortableTable(
+    [cost('storage bits', bits), cost('cycles', cycles), ...axisColumns(designAxes)], front));
+}
+
+function drawCurve(axis) {
+  const lines = view.lines === axis ? varied.find(other => other !== axis) : view.lines;
+  const name = data.figures[view.figure];
+  const line = (label, index) => ({
+    label,
+    data: axis.values.map((_, place) => {
+      const at = [...view.at];
+      at[axis.index] = place;
+      if (lines)
+        at[lines.index] = index;
+      return rowAt.get(at.join())?.figures[view.figure] ?? null;
+    }),
+    borderColor: palette[index % palette.length], backgroundColor: palette[index % palette.length],
+    borderWidth: 2,
+  });
+  const ordered = axis.values.every(value => !isNaN(value));
+  const card = el('div', {class: 'card'}, el('h3', {}, `${name} against ${axis.name}`));
+  byId('curves').append(card);
+  view.charts.push(addChart(card, card.textContent, 280, {
+    type: ordered ? 'line' : 'bar',
+    data: {labels: axis.values.map((_, place) => valueText(axis, place)),
+           datasets: lines ? lines.values.map((_, place) => line(valueText(lines, place), place)) : [line(name, 0)]},
+    options: {
+      interaction: {mode: 'index', intersect: false},
+      scales: {x: titled(axis.name), y: titled(name, {beginAtZero: true, ticks: compactTicks})},
+      plugins: {legend: titled(lines?.name, {display: Boolean(lines)}),
+                tooltip: {callbacks: {label: ({dataset, raw}) => `${dataset.label}: ${raw === null ? 'did not run' : showNumber(raw)}`}}},
+    },
+  }));
+}
+
+function draw() {
+  for (const chart of view.charts.splice(0)) {
+    const frame = chart.canvas.parentNode;
+    chart.destroy();
+    frame.remove();
+  }
+  const designs = inSetting(view.at), front = frontOf(designs);
+  drawVerdict(front);
+  drawFront(designs, front);
+  byId('settings').replaceChildren(...settingAxes.map(holder));
+  byId('settings').hidden = !settingAxes.length;
+  byId('controls').replaceChildren(
+    choice('figure', 'Show', data.figures, view.figure, index => view.figure = index),
+    choice('lines', 'a line for each', ['(none)', ...varied.map(axis => axis.name)],
+      varied.indexOf(view.lines) + 1, index => view.lines = varied[index - 1] ?? null),
+    ...designAxes.map(holder));
+  byId('curves').replaceChildren();
+  (varied.length ? varied : [axes[0]]).forEach(drawCurve);
+}
+
+drawPage('texsim sweep', () => {
+  const fixed = axes.filter(axis => axis.values.length === 1);
+  byId('summary').append(`${format.count(rows.length)} points, of which ${format.count(ran.length)} ran`,
+    fixed.length ? `; ${describe(rows[0], fixed)}.` : '.');
+  byId('marked').hidden = !marked.length;
+  byId('marked-table').append(sortableTable([...axisColumns(varied),
+    {title: 'status', value: row => row.status, kind: 'text'},
+    {title: 'why', value: row => row.message, kind: 'text'}], marked));
+  byId('results').hidden = !ran.length;
+  if (!ran.length)
+    return byId('verdict').append('No point ran.');
+  view.at = [...knee(frontOf(inSetting(ran[0].at))).at];
+  view.lines = varied.find(axis => axis.values.length <= palette.length) ?? null;
+  draw();
+});
