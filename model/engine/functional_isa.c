@@ -21,8 +21,8 @@ typedef struct party {
 } party;
 
 typedef struct job {
-    const char *next, *end; /* the quads */
-    size_t stride;
+    const char *next; /* quad */
+    size_t left, stride;
     const uint32_t *lines;
     texsim_response *responses;
 } job;
@@ -33,7 +33,7 @@ TEX_INLINE bool take_quads(const tex_state *state, job *rest, party *taken) {
     size_t count = 0;
     TEX_UNROLL
     for (int g = 0; g < VEC_GROUPS; g++) {
-        if (next != rest->end && tex_state_suits(state, (const texsim_quad *)next)) {
+        if (count < rest->left && tex_state_suits(state, (const texsim_quad *)next)) {
             next += rest->stride;
             count++;
         }
@@ -42,6 +42,7 @@ TEX_INLINE bool take_quads(const tex_state *state, job *rest, party *taken) {
         taken->quads.quad[g] = next - rest->stride;
     }
     rest->next = next;
+    rest->left -= count;
     taken->count = count;
     return true;
 }
@@ -145,9 +146,8 @@ TEX_INLINE void sample_run(const tex_state *state, job *rest) {
 void TEX_VARIANT(tex_sample)(const texsim_texture_descriptor *texture, const uint32_t *lines,
                              const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                              size_t stride, size_t count, texsim_response *responses) {
-    job rest = {(const char *)quads, (const char *)quads + count * stride, stride, lines,
-                responses};
-    while (rest.next != rest.end) {
+    job rest = {(const char *)quads, count, stride, lines, responses};
+    while (rest.left) {
         tex_state state;
         tex_set_state(&state, texture, sampler, (const texsim_quad *)rest.next);
         TEX_WITH_STATE(sample_run, &state, &rest);
