@@ -82,8 +82,7 @@ TEX_INLINE void tex_select_taps(const tex_state *state, const tex_footprint_v *f
                                 int channel, vec references, vec texels[4]) {
     vec border_taps = footprint->border_taps, border_color = vec_all(0);
     if (footprint->leaves && state->op != TEXSIM_OP_FETCH)
-        border_color =
-            tex_to_channel(state, (vec)(state->sampler.border_color[channel] - (fvec){0}));
+        border_color = tex_to_channel(state, (vec)(state->border_color[channel] - (fvec){0}));
     if (state->compare && footprint->routing.folds)
         references = vec_permute_slots(references, footprint->routing.lane);
     TEX_UNROLL

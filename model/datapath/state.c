@@ -52,6 +52,19 @@ static tex_field field_of(const texsim_format_info *info, unsigned channel, bool
                        .srgb = srgb};
 }
 
+/* Normalized formats clamp as they convert, and every float fits a 32-bit format. */
+static float clamp_border(texsim_format format, unsigned channel, float value) {
+    const texsim_format_info *decoded = &texsim_formats[texsim_formats[format].decoded];
+    if (decoded->number != TEXSIM_FLOAT || decoded->bits[0] == 32)
+        return value;
+    if (value < 0 && (decoded->bits[0] < 16 || format == TEXSIM_BC6H_UFLOAT))
+        return 0;
+    int fraction_bits = format == TEXSIM_RGB9E5 ? 8 : format == TEXSIM_R11G11B10F ? 6 : 10;
+    fraction_bits -= format == TEXSIM_R11G11B10F && channel == 2;
+    float largest = (float)(0x10000 - (0x8000 >> fraction_bits));
+    return value > largest ? largest : value < -largest ? -largest : value;
+}
+
 /* A gather applies the swizzle first, to choose its channel, and a comparison gives (r, 0, 0, 1).
  */
 static void set_swizzle(tex_state *state) {
@@ -96,8 +109,11 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
     set_axis(state, 0, texture->width);
     set_axis(state, 1, texture->height);
     set_axis(state, 2, state->cube ? max_i32(texture->depth / 6, 1) : texture->depth);
-    for (unsigned channel = 0; channel < 4; channel++)
+    for (unsigned channel = 0; channel < 4; channel++) {
         state->fields[channel] = field_of(decoded, channel, texture->srgb && channel < 3);
+        state->border_color[channel] =
+            clamp_border(texture->format, channel, sampler->border_color[channel]);
+    }
     set_swizzle(state);
     state->plain = texture->target == TEXSIM_TARGET_2D && state->decoded == TEXSIM_RGBA8 &&
                    !texture->border && quad->op == TEXSIM_OP_SAMPLE && !quad->compare;

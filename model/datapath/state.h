@@ -50,6 +50,7 @@ typedef struct tex_state {
      * derivatives. */
     int32_t size_mantissa[2][4], size_bits[2][4];
     tex_field fields[4];
+    float border_color[4]; /* the sampler's, held to a float format's range */
     tex_extent extent;
     uint8_t swizzle[4];
     uint8_t op, lod_source, component; /* as requested */

@@ -126,6 +126,17 @@ module tex_state
     endcase
   endfunction
 
+  // Holds a border colour to a small float format's range. The largest values differ only in a few
+  // fraction bits, and have none set below bit 13.
+  function automatic logic [31:0] clamp_border(logic [31:0] f, logic blue);
+    logic [30:13] largest = {8'd142, 10'h3ff};
+    if (!has_floats(Features) || !(decoded_q inside {[FmtR16f : FmtRgb9e5]})) return f;
+    if (f[31] && texture_q.format inside {FmtR11g11b10f, FmtRgb9e5, FmtBc6hUfloat}) return '0;
+    if (decoded_q == FmtRgb9e5) largest[14:13] = '0;
+    if (decoded_q == FmtR11g11b10f) largest[17:13] = {!blue, 4'b0};
+    return f[30:13] >= largest ? {f[31], largest, 13'b0} : f;
+  endfunction
+
   // An incomplete texture is (0, 0, 0, 1), and a comparison gives (r, 0, 0, 1).
   function automatic swizzle_e source_of(logic [1:0] channel);
     swizzle_e source = texture_q.complete ? texture_q.swizzle[channel] : swizzle_e'({1'b0, channel});
@@ -175,7 +186,8 @@ module tex_state
       else control_o.halves <= gather || compare ? 2'b01 << channel[1] : 2'b11;
 
       for (int c = 0; c < 4; c++) begin
-        shading_o.border_color[c] <= fetch_q ? '0 : to_channel(sampler_q.border_color[c]);
+        shading_o.border_color[c] <=
+            fetch_q ? '0 : clamp_border(to_channel(sampler_q.border_color[c]), c == 2);
         if (compare) shading_o.depths[c] <= to_channel(reference_q[c]);
         if (!gather) shading_o.finishing.swizzle[c] <= source_of(2'(c));
         else shading_o.finishing.swizzle[c] <= gathered <= SwizzleA ? swizzle_e'(c) : gathered;

@@ -121,9 +121,23 @@ static double clamp_normalized(texsim_format format, double value) {
     return fmin(fmax(value, oracle_formats[format].encoding == ORACLE_SNORM ? -1 : 0), 1);
 }
 
+/* To the values that a channel of the format can hold. */
+static double clamp_border(texsim_format format, int channel, double value) {
+    const oracle_format *info = &oracle_formats[format];
+    int bits = info->bits[channel];
+    if (oracle_is_normalized(format) || bits < 9 || bits == 32)
+        return clamp_normalized(format, value);
+    /* The code below infinity's, or the one of all ones where there is no infinity. */
+    double largest = info->encoding == ORACLE_SHARED_EXPONENT
+                         ? channel_value(info->encoding, UINT32_MAX, 0, bits)
+                         : float_value((31U << (bits - 5 - (bits == 16))) - 1, bits);
+    bool is_signed = bits == 16 && format != TEXSIM_BC6H_UFLOAT;
+    return fmin(fmax(value, is_signed ? -largest : 0), largest);
+}
+
 void oracle_border_color(texsim_format format, const float color[4], double rgba[4]) {
     for (int channel = 0; channel < 4; channel++)
-        rgba[channel] = clamp_normalized(format, oracle_input(color[channel]));
+        rgba[channel] = clamp_border(format, channel, oracle_input(color[channel]));
     oracle_swizzle(oracle_formats[format].base, rgba, rgba);
 }
 

@@ -237,6 +237,46 @@ START_TEST(infinity_and_nan_spread_only_through_taps_that_have_weight) {
 }
 END_TEST
 
+START_TEST(a_border_colour_is_held_to_the_range_of_a_float_format) {
+    static const struct {
+        texsim_format format;
+        bool is_signed;
+        double largest[4]; /* 0 for a channel that the format lacks */
+    } rows[] = {
+        {TEXSIM_R16F, true, {65504}},
+        {TEXSIM_RG16F, true, {65504, 65504}},
+        {TEXSIM_RGBA16F, true, {65504, 65504, 65504, 65504}},
+        {TEXSIM_R11G11B10F, false, {65024, 65024, 64512}},
+        {TEXSIM_RGB9E5, false, {65408, 65408, 65408}},
+        {TEXSIM_BC6H_UFLOAT, false, {65504, 65504, 65504}},
+        {TEXSIM_BC6H_SFLOAT, true, {65504, 65504, 65504}},
+        {TEXSIM_R32F, true, {0x1.fffffep127}},
+    };
+    static const float colors[] = {0.3F,  2.5F,  64511, 64513, 65023, 65025,   65407,
+                                   65409, 65503, 65505, 65536, 1e30F, INFINITY};
+    harness *unit = harness_open(_i);
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_CLAMP_TO_BORDER);
+    texsim_quad outside = quad_at(-1, -1);
+    for (int row = 0; row < COUNT_OF(rows); row++) {
+        specimen subject = specimen_constant(one_level(rows[row].format, 4), 0);
+        for (int i = 0; i < 2 * COUNT_OF(colors); i++) {
+            double expected[4], sign = i % 2 ? -1 : 1;
+            for (int channel = 0; channel < 4; channel++) {
+                double largest = rows[row].largest[channel];
+                sampler.border_color[channel] = sign * colors[i / 2];
+                expected[channel] = largest == 0 ? channel == 3
+                                    : sign < 0 && !rows[row].is_signed
+                                        ? 0
+                                        : sign * fmin(colors[i / 2], largest);
+            }
+            expect_color(expect_oracle(unit, &subject, &sampler, &outside, 1), expected, 0);
+        }
+        specimen_destroy(&subject);
+    }
+    harness_close(unit);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/filter");
     harness_add_test(suite, a_point_sample_is_the_texel_for_every_code_of_every_format,
@@ -247,5 +287,6 @@ Suite *test_suite(void) {
     harness_add_test(suite, a_depth_compares_equal_to_its_own_value, ON_ALL_THREE);
     harness_add_test(suite, infinity_and_nan_spread_only_through_taps_that_have_weight,
                      ON_ALL_THREE);
+    harness_add_test(suite, a_border_colour_is_held_to_the_range_of_a_float_format, ON_ALL_THREE);
     return suite;
 }

@@ -67,8 +67,9 @@ static void tame_sampler(texsim_sampler *sampler, const oracle_texture *texture)
         clamps |= sampler->wrap[axis] == TEXSIM_GL_CLAMP;
     if (clamps || !oracle_is_normalized(texture->format))
         sampler->mag_filter = sampler_with(sampler->min_filter, 0).mag_filter;
-    for (int channel = 0; channel < 4 && !oracle_is_normalized(texture->format); channel++)
-        sampler->border_color[channel] = fminf(fabsf(sampler->border_color[channel]), 1);
+    /* It clamps a depth's border colour to [0, 1], as it does the texels. */
+    if (texture->format == TEXSIM_DEPTH32F)
+        sampler->border_color[0] = fminf(fabsf(sampler->border_color[0]), 1);
     /* OpenGL lets a LOD that is half way between two levels take either. */
     sampler->min_lod -= fmodf(sampler->min_lod, 0.5F) == 0 ? 0x1p-8F : 0;
     sampler->max_lod += fmodf(sampler->max_lod, 0.5F) == 0 ? 0x1p-8F : 0;
