@@ -238,11 +238,6 @@ static bool take_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sa
     return bindings_define_sampler(&self->bindings, id, sampler, err);
 }
 
-static bool take_draw(trace_sink *sink, const char *name, error *err) {
-    (void)sink, (void)name, (void)err;
-    return true;
-}
-
 /* The unit is empty and reads nothing between its invalidate and the next request. */
 static bool take_update(trace_sink *sink, const trace_update *update, error *err) {
     bench *self = (bench *)sink;
@@ -263,7 +258,7 @@ static void take_progress(trace_sink *sink, double fraction) {
         self->options.on_progress(self->options.context, fraction);
 }
 
-static device *open_device(const bench_options *options, error *err) {
+static device *open_engine(const bench_options *options, const memory *textures, error *err) {
     const texsim_config *config = &options->config.unit;
     if (options->engine == ENGINE_CYCLE)
         return model_device_open(config, options->observer, err);
@@ -275,9 +270,17 @@ static device *open_device(const bench_options *options, error *err) {
         return rtl;
     device *model = model_device_open(config, options->observer, err);
     if (model)
-        return lockstep_open(model, rtl, err);
+        return options->values_only ? shadow_open(model, rtl, config, textures, err)
+                                    : lockstep_open(model, rtl, err);
     rtl->close(rtl);
     return NULL;
+}
+
+static device *open_device(const bench_options *options, const memory *textures, error *err) {
+    device *unit = open_engine(options, textures, err);
+    if (unit && options->wrapper.wrap)
+        unit = options->wrapper.wrap(options->wrapper.context, unit);
+    return unit && options->ports.watch ? monitor_open(unit, options->ports, err) : unit;
 }
 
 static bool connect(bench *self, error *err) {
@@ -292,7 +295,7 @@ static bool connect(bench *self, error *err) {
         return true;
     self->stress = stress_start(options->seed, &config->memory);
     self->driver =
-        driver_start(open_device(options, err), &self->memory,
+        driver_start(open_device(options, &self->memory, err), &self->memory,
                      options->stress ? &self->stress : NULL, (driver_hooks){on_response, self});
     return self->driver.device;
 }
@@ -303,7 +306,7 @@ bench *bench_open(const bench_options *options, error *err) {
         error_set(err, "out of memory");
         return NULL;
     }
-    self->sink = (trace_sink){take_frame,  take_texture, take_sampler, take_draw,
+    self->sink = (trace_sink){take_frame,  take_texture, take_sampler, trace_skip_draw,
                               take_update, take_quads,   take_progress};
     self->options = *options;
     self->window.keeps_quads = options->on_results;
@@ -340,6 +343,8 @@ bench_stats bench_statistics(const bench *self) {
         return stats;
     memcpy(stats.counters, unit->outputs->counters, sizeof stats.counters);
     stats.cycles = self->driver.now;
+    stats.quads_sent = self->driver.sent;
+    stats.quads_answered = self->driver.answered;
     if (self->options.engine == ENGINE_COSIM) {
         stats.cycles_compared = stats.cycles;
         stats.mismatches = unit->mismatch != NULL;

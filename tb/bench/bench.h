@@ -38,8 +38,11 @@ typedef struct bench_options {
     bench_config config;
     bool stress; /* random gaps, back-pressure, latency and initial state */
     uint64_t seed;
-    rtl_options rtl; /* its seed and random state follow from the two above */
+    rtl_options rtl;  /* its seed and random state follow from the two above */
+    bool values_only; /* cosim compares only the responses, and the RTL sets the pace */
     /* Each may be NULL. */
+    device_wrapper wrapper;
+    port_watcher ports;
     const struct tex_observer *observer; /* of the cycle model: see model/engine/observer.h */
     bool (*on_frame)(void *context, uint32_t width, uint32_t height, error *err);
     bool (*on_results)(void *context, const bench_results *results, error *err);
@@ -53,6 +56,7 @@ typedef struct bench_stats {
     uint64_t counters[TEXSIM_COUNTER_COUNT];
     uint64_t cycles;
     uint64_t latency_sum, latency_min, latency_max; /* from request to response, over all quads */
+    uint64_t quads_sent, quads_answered;            /* as the driver counts them */
     uint64_t cycles_compared, mismatches;
     uint32_t lacking_features; /* those that a quad was refused for */
     double simulate_seconds;

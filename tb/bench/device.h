@@ -41,4 +41,25 @@ device *rtl_device_open(const texsim_config *config, const rtl_options *options,
  * are the model's. It takes over both devices, and closes them if it fails. */
 device *lockstep_open(device *model, device *rtl, error *err);
 
+/* The same by transaction: only the responses are compared, and its outputs are the RTL's. The
+ * model reads `textures` through a port of its own. */
+struct memory;
+device *shadow_open(device *model, device *rtl, const texsim_config *config,
+                    const struct memory *textures, error *err);
+
+typedef struct port_watcher {
+    void (*watch)(void *context, uint64_t cycle, const texsim_inputs *inputs,
+                  const texsim_outputs *outputs);
+    void *context;
+} port_watcher;
+
+/* Shows each cycle's ports to the watcher. It takes over `inner`, and closes it if it fails. */
+device *monitor_open(device *inner, port_watcher watcher, error *err);
+
+/* Puts a device of the caller's round another, which it takes over. */
+typedef struct device_wrapper {
+    device *(*wrap)(void *context, device *inner);
+    void *context;
+} device_wrapper;
+
 #endif

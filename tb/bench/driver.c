@@ -11,9 +11,31 @@ driver driver_start(device *target, memory *texture_memory, stress *disturbance,
     uint64_t beats = 1 + TEXSIM_LINE_BYTES / texture_memory->bus_bytes;
     uint64_t slowest_miss =
         2 * (uint64_t)timing->latency + timing->jitter + beats * timing->beat_interval + 64;
-    uint64_t patience = MOST_MISSES_A_QUAD * slowest_miss;
-    return (driver){target, texture_memory,       disturbance,
-                    hooks,  .patience = patience, .gives_up_at = patience};
+    uint64_t interval = MOST_MISSES_A_QUAD + 4 * slowest_miss;
+    return (driver){target,
+                    texture_memory,
+                    disturbance,
+                    hooks,
+                    .patience = MOST_MISSES_A_QUAD * slowest_miss,
+                    .interval = interval,
+                    .looks_at = interval};
+}
+
+static void start_waiting(driver *self) {
+    self->waiting_since = self->now;
+    self->looks_at = self->now + self->interval;
+}
+
+/* A unit that does any work is given as long as the slowest quad can take. */
+static bool is_at_work(driver *self) {
+    const uint64_t *counters = self->device->outputs->counters;
+    uint64_t work = self->memory->answered + counters[TEXSIM_CYCLE_INVALIDATE];
+    for (int i = 0; i <= TEXSIM_CYCLE_WIDE_TEXEL; i++)
+        work += counters[i];
+    bool worked = work != self->work_seen;
+    self->work_seen = work;
+    self->looks_at = self->now + self->interval;
+    return worked && self->now - self->waiting_since < self->patience;
 }
 
 /* One more clock shows which cause the unit charges its cycles to. */
@@ -35,8 +57,8 @@ static bool report_hang(driver *self, const texsim_inputs *inputs, error *err) {
                 "hang at cycle %" PRIu64 ": waited %" PRIu64 " cycles for %s quad %" PRIu64
                 "; %" PRIu64 " quads and %" PRIu32
                 " memory reads are outstanding%s; the unit says: %s",
-                self->now, self->patience, awaited, self->answered, self->sent - self->answered,
-                self->memory->accepted - self->memory->answered,
+                self->now, self->now - self->waiting_since, awaited, self->answered,
+                self->sent - self->answered, self->memory->accepted - self->memory->answered,
                 beat_refused ? ", and a beat waits for r_ready" : "", cause_of_hang(self));
 }
 
@@ -52,7 +74,7 @@ static inline bool take_response(driver *self, const texsim_response *response, 
                     self->now, response->tag, self->answered);
     self->hooks.on_response(self->hooks.context, response, self->now);
     self->answered++;
-    self->gives_up_at = self->now + self->patience;
+    start_waiting(self);
     return true;
 }
 
@@ -65,7 +87,7 @@ static inline bool step(driver *self, const texsim_request **request, bool *inva
     memory_drive(self->memory, self->now, &inputs);
     if (self->stress)
         stress_disturb(self->stress, &inputs, outputs, &self->memory->config);
-    if (self->now > self->gives_up_at)
+    if (self->now > self->looks_at && !is_at_work(self))
         return report_hang(self, &inputs, err);
 
     if (outputs->response && inputs.response_ready && !take_response(self, outputs->response, err))
@@ -76,7 +98,7 @@ static inline bool step(driver *self, const texsim_request **request, bool *inva
     }
     if (*invalidate && outputs->invalidate_ready) {
         *invalidate = false;
-        self->gives_up_at = self->now + self->patience;
+        start_waiting(self);
     }
     memory_clock(self->memory, self->now, &inputs, outputs);
     self->device->tick(self->device, &inputs);

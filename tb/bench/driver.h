@@ -18,7 +18,8 @@ typedef struct driver {
     driver_hooks hooks;
     uint64_t now;
     uint64_t sent, answered;
-    uint64_t patience, gives_up_at; /* the watchdog */
+    /* The watchdog looks at `looks_at` whether any work was done since it last did. */
+    uint64_t patience, interval, waiting_since, looks_at, work_seen;
 } driver;
 
 driver driver_start(device *target, memory *texture_memory, stress *disturbance,

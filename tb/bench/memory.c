@@ -65,6 +65,12 @@ void memory_unmap(memory *self, uint64_t base) {
     self->recent = (memory_region){0};
 }
 
+void memory_share(memory *self, const memory *owner) {
+    self->regions = owner ? owner->regions : NULL;
+    self->region_count = owner ? owner->region_count : 0;
+    self->recent = (memory_region){0};
+}
+
 static const uint8_t *bytes_at(memory *self, uint64_t address) {
     if (address - self->recent.base >= self->recent.size) {
         const memory_region *region = find_region(self, address);

@@ -51,6 +51,9 @@ void memory_close(memory *self);
 bool memory_map(memory *self, const uint8_t *bytes, size_t size, uint64_t *base, error *err);
 void memory_unmap(memory *self, uint64_t base);
 
+/* Lends `self` the regions of `owner`, which must not change until a NULL `owner` ends the loan. */
+void memory_share(memory *self, const memory *owner);
+
 /* Sets the memory's side of the port for cycle `now`. */
 void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs);
 

@@ -87,6 +87,12 @@ void rtl_pack_request(const texsim_request *request, uint32_t words[REQUEST_WORD
     put(&to, 31, 0);
 }
 
+void rtl_pack_response(const texsim_response *response, uint32_t words[RESPONSE_WORDS]) {
+    memcpy(words, response->rgba, sizeof response->rgba);
+    words[16] = (uint16_t)response->lod | (uint32_t)response->tag << 16;
+    words[17] = response->probes | response->mask << 7 | response->error << 11;
+}
+
 void rtl_unpack_response(const uint32_t words[RESPONSE_WORDS], texsim_response *response) {
     memcpy(response->rgba, words, sizeof response->rgba);
     response->lod = (int16_t)words[16];

@@ -6,6 +6,7 @@
 #include "texsim/unit.h"
 
 void rtl_pack_request(const texsim_request *request, uint32_t words[REQUEST_WORDS]);
+void rtl_pack_response(const texsim_response *response, uint32_t words[RESPONSE_WORDS]);
 void rtl_unpack_response(const uint32_t words[RESPONSE_WORDS], texsim_response *response);
 void rtl_unpack_counters(const uint32_t words[COUNTER_WORDS],
                          uint64_t counters[TEXSIM_COUNTER_COUNT]);

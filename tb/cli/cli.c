@@ -40,12 +40,17 @@ static const command commands[] = {
      options_print_configuration, {{.argp = &quality_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"study", "INPUT", "Count the misses of other storage orders and line sizes", command_study,
      options_print_builtins, {{.argp = &study_argp}, SCENE_GROUP, CONFIG_GROUP}},
+    {"explain", "INPUT", "Show how one sample came about", command_explain,
+     options_print_configuration, {{.argp = &explain_argp}, SCENE_GROUP, CONFIG_GROUP}},
+    {"export-vectors", "INPUT", "Write a self-checking SystemVerilog bench into the folder -o",
+     command_export_vectors, options_print_configuration,
+     {{.argp = &vectors_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"render", "SCENE", "Rasterize a scene into the trace named by -o", command_render,
      options_print_builtins, {{.argp = &render_argp}, SCENE_GROUP}},
     {"convert", "IN OUT", "Rewrite a trace as .qtr or .jsonl", command_convert, NULL, {{0}}},
     {"info", "FILE", "Say what a trace, scene or texture holds", command_info,
      options_print_builtins, {{0}}},
-    {"diff", "A B", "Compare two results files", command_diff, NULL, {{.argp = &diff_argp}}},
+    {"diff", "A B", "Compare two results files or port traces", command_diff, NULL, {{.argp = &diff_argp}}},
 };
 // clang-format on
 
@@ -58,7 +63,7 @@ typedef struct command_line {
 static void print_commands(FILE *out) {
     fputs("Commands, each with its own --help:\n", out);
     for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
-        fprintf(out, "  %-7s %-8s %s\n", each->name, each->operands, each->summary);
+        fprintf(out, "  %-14s %-8s %s\n", each->name, each->operands, each->summary);
     fputs("\nINPUT is a trace (.qtr, .jsonl), a scene file, or builtin:NAME.\n"
           "Exit status: 0 done; 1 the things compared differ; 2 bad usage or input.\n",
           out);

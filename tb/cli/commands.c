@@ -100,7 +100,7 @@ status command_info(invocation *call, error *err) {
 
 status command_diff(invocation *call, error *err) {
     bool equal;
-    if (!results_diff(call->operands[0], call->operands[1], call->diff, stdout, &equal, err))
+    if (!diff_files(call->operands[0], call->operands[1], call->diff, stdout, &equal, err))
         return STATUS_ERROR;
     return equal ? STATUS_DONE : STATUS_DIFFERENT;
 }

@@ -18,6 +18,11 @@ status command_study(invocation *call, error *err);
 status command_convert(invocation *call, error *err);
 status command_info(invocation *call, error *err);
 status command_diff(invocation *call, error *err);
+status command_explain(invocation *call, error *err);
+status command_export_vectors(invocation *call, error *err);
+
+/* Names the stage, writes a waveform and shrinks the input, and tells of it on standard error. */
+void diagnose_mismatch(invocation *call, const bench_stats *stats);
 
 /* Applies each --set, and checks the configuration as a whole. */
 bool settle_config(invocation *call, error *err);

@@ -33,6 +33,11 @@ enum {
     OPTION_RTL_FLAG,
     OPTION_RTL_COVERAGE,
     OPTION_NO_DIAGNOSIS,
+    OPTION_DEBUG_DIR,
+    OPTION_STAGES,
+    OPTION_PORT_TRACE,
+    OPTION_QUAD,
+    OPTION_PIXEL,
     OPTION_RESULTS,
     OPTION_STATS,
     OPTION_IMAGE,
@@ -78,6 +83,7 @@ static const struct argp_option engine_table[] = {
 static const struct argp_option bench_table[] = {
     {"stress", OPTION_STRESS, "SEED", 0, "Random gaps, stalls, latency and initial state", 0},
     {"results", OPTION_RESULTS, "F.jsonl", 0, "Write each quad's colours", 0},
+    {"port-trace", OPTION_PORT_TRACE, "F.jsonl", 0, "Write every transaction at the ports", 0},
     {"stats", OPTION_STATS, "F.json", 0, "Write the statistics", 0},
     {"image", OPTION_IMAGE, "F.png", 0, "Write the frame", 0},
     {"report", OPTION_REPORT, "F.html", 0, "Write a page on what limits the run", 0},
@@ -103,7 +109,19 @@ static const struct argp_option rtl_table[] = {
     {0},
 };
 static const struct argp_option cosim_table[] = {
+    {"values-only", OPTION_VALUES_ONLY, NULL, 0, "Compare the responses, whenever they come", 0},
+    {"stages", OPTION_STAGES, NULL, 0, "Compare every stage's output too, which is slower", 0},
+    {"debug-dir", OPTION_DEBUG_DIR, "DIR", 0, "Where the files about a mismatch go", 0},
     {"no-diagnosis", OPTION_NO_DIAGNOSIS, NULL, 0, "Only report a mismatch", 0},
+    {0},
+};
+static const struct argp_option explain_table[] = {
+    {"quad", OPTION_QUAD, "N", 0, "The quad, numbered from 0 as in a results file", 0},
+    {"pixel", OPTION_PIXEL, "X,Y", 0, "The last sample at this pixel; 0,0 is top left", 0},
+    {0},
+};
+static const struct argp_option vectors_table[] = {
+    {"output", OPTION_OUTPUT, "DIR", 0, "The folder to write", 0},
     {0},
 };
 static const struct argp_option config_table[] = {
@@ -270,6 +288,17 @@ static bool parse_frames(const char *text, unsigned *frames, error *err) {
     return ok;
 }
 
+static bool parse_pixel(const char *text, explain_subject *subject, error *err) {
+    float place[2];
+    bool ok = parse_list(text, ",", 2, place);
+    for (size_t i = 0; ok && i < 2; i++) {
+        ok = place[i] >= 0 && place[i] < TRACE_MAX_FRAME_SIZE && place[i] == floorf(place[i]);
+        subject->pixel[i] = ok ? (uint32_t)place[i] : 0;
+    }
+    subject->by_pixel = true;
+    return ok || fail(err, "\"%s\" is not X,Y, each from 0 to %d", text, TRACE_MAX_FRAME_SIZE - 1);
+}
+
 static bool add_rtl_flag(rtl_recipe *recipe, const char *word, error *err) {
     for (size_t i = 0; i < RTL_MAX_FLAGS; i++)
         if (!recipe->flags[i]) {
@@ -308,6 +337,20 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     case OPTION_NO_DIAGNOSIS:
         call->no_diagnosis = true;
         break;
+    case OPTION_DEBUG_DIR:
+        call->debug_folder = text;
+        break;
+    case OPTION_STAGES:
+        call->compare_stages = true;
+        break;
+    case OPTION_PORT_TRACE:
+        call->ports_path = text;
+        break;
+    case OPTION_QUAD:
+        call->subject.by_number = true;
+        return text_to_unsigned(text, 0, UINT32_MAX, &call->subject.quad, err);
+    case OPTION_PIXEL:
+        return parse_pixel(text, &call->subject, err);
     case OPTION_RESULTS:
         call->results_path = text;
         break;
@@ -344,7 +387,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     case OPTION_TOLERANCE:
         return parse_number(text, 0, INFINITY, &call->diff.tolerance, err);
     case OPTION_VALUES_ONLY:
-        call->diff.values_only = true;
+        call->diff.values_only = call->bench.values_only = true;
         break;
     case OPTION_VARY:
         arrput(call->variations, text);
@@ -398,6 +441,8 @@ GROUP(bench);
 GROUP(study);
 GROUP(rtl);
 GROUP(cosim);
+GROUP(explain);
+GROUP(vectors);
 GROUP(config);
 GROUP(render);
 GROUP(diff);

@@ -3,6 +3,7 @@
 #define TB_CLI_OPTIONS_H
 
 #include "tb/bench/bench.h"
+#include "tb/debug/explain.h"
 #include "tb/report/diff.h"
 #include "tb/scene/scene.h"
 #include "tb/util/names.h"
@@ -20,8 +21,9 @@ typedef struct invocation {
     size_t assignment_count;
     const char *trace_path, *results_path, *stats_path, *image_path, *wave_path;
     const char *rtl_option; /* the name of one that was given, or NULL */
-    const char *coverage_path;
-    bool no_diagnosis;
+    const char *coverage_path, *ports_path, *debug_folder;
+    bool no_diagnosis, compare_stages;
+    explain_subject subject;
     const char *timeline_path, *din_path;
     uint64_t timeline_cycles[2]; /* the first, and the one after the last; zeros if not given */
     const char *storages, *line_sizes; /* lists, as they were typed */
@@ -37,7 +39,7 @@ typedef struct invocation {
 
 extern const struct argp scene_argp, engine_argp, bench_argp, config_argp, render_argp, diff_argp;
 extern const struct argp study_argp;
-extern const struct argp rtl_argp, cosim_argp;
+extern const struct argp rtl_argp, cosim_argp, explain_argp, vectors_argp;
 extern const struct argp sweep_argp, table_argp, quality_argp;
 
 /* The scene options by their index, for --vary. A point is X:Y:Z, and a switch is on or off. */

@@ -1,6 +1,8 @@
 /* The commands `run` and `cosim`: an input goes through the bench, and on to the outputs. */
 #include "tb/analysis/analysis.h"
 #include "tb/cli/commands.h"
+#include "tb/debug/port_trace.h"
+#include "tb/debug/stages.h"
 #include "tb/image/compositor.h"
 #include "tb/report/html/report.h"
 #include "tb/report/results.h"
@@ -16,7 +18,8 @@ typedef struct simulation {
     run_record run;
     progress_bar bar;
     results_writer results;
-    output *stats, *image, *report, *timeline;
+    output *stats, *image, *report, *timeline, *ports;
+    port_trace port_writer;
     compositor *frame; /* only for --image and --report */
     analysis *watch;   /* only for --report and --timeline */
     FILE *summary;
@@ -65,6 +68,13 @@ static bool settle_options(invocation *call, error *err) {
     bench_options *options = &call->bench;
     if (options->stress && options->engine == ENGINE_FUNCTIONAL)
         return fail(err, "--stress changes timing, and the functional engine has none");
+    if (call->ports_path && options->engine == ENGINE_FUNCTIONAL)
+        return fail(err, "--port-trace needs a timed engine: the functional one has no ports");
+    if ((call->report_path || call->timeline_path) &&
+        (call->compare_stages || options->values_only))
+        return fail(err, "--report and --timeline go with neither --stages nor --values-only");
+    if (call->compare_stages && options->rtl.recipe.netlist)
+        return fail(err, "--stages needs the RTL's own modules, which a netlist has not");
     if (call->rtl_option && options->engine < ENGINE_RTL)
         return fail(err, "--%s is for the RTL: use `cosim`, or --engine rtl", call->rtl_option);
     return settle_config(call, err) && settle_analysis(call, err);
@@ -102,6 +112,7 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
     if (!open_optional(self, call->results_path, &self->results.out, err) ||
         !open_optional(self, call->stats_path, &self->stats, err) ||
         !open_optional(self, call->image_path, &self->image, err) ||
+        !open_optional(self, call->ports_path, &self->ports, err) ||
         !open_by_name("--wave", call->wave_path, &call->bench.rtl.wave_path, err) ||
         !open_by_name("--rtl-coverage", call->coverage_path, &call->bench.rtl.coverage_path, err) ||
         !open_optional(self, call->report_path, &self->report, err) ||
@@ -110,6 +121,10 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
         ((self->report || self->timeline) && !start_analysis(self, call, err)))
         return false;
     bench_options *options = &call->bench;
+    if (self->ports) {
+        self->port_writer = (port_trace){self->ports->stream, options->config.unit.bus_bytes};
+        options->ports = (port_watcher){port_trace_watch, &self->port_writer};
+    }
     options->on_frame = self->frame ? take_frame : NULL;
     options->on_results = self->frame || self->results.out || self->watch ? take_results : NULL;
     options->on_progress = take_progress;
@@ -118,7 +133,7 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
     return true;
 }
 
-static bool run_bench(simulation *self, const invocation *call, error *err) {
+static bool run_input(simulation *self, const invocation *call, error *err) {
     bench *unit = bench_open(&call->bench, err);
     if (!unit)
         return false;
@@ -129,6 +144,18 @@ static bool run_bench(simulation *self, const invocation *call, error *err) {
     progress_clear(&self->bar);
     self->run.stats = bench_statistics(unit);
     bench_close(unit);
+    return ok;
+}
+
+static bool run_bench(simulation *self, invocation *call, error *err) {
+    stage_checker *stages = NULL;
+    if (call->compare_stages) {
+        stages_add_taps(&call->bench.rtl.recipe);
+        if (!(stages = stages_attach(&call->bench, 0)))
+            return fail(err, "out of memory");
+    }
+    bool ok = run_input(self, call, err);
+    stages_destroy(stages);
     return ok;
 }
 
@@ -184,6 +211,8 @@ static status simulate(simulation *self, invocation *call, error *err) {
     if ((self->stats && !write_statistics(self, err)) || !outputs_commit(err))
         return STATUS_ERROR;
     statistics_print(&self->run, self->summary);
+    if (!finished && !call->no_diagnosis)
+        diagnose_mismatch(call, &self->run.stats);
     return finished ? STATUS_DONE : STATUS_DIFFERENT;
 }
 

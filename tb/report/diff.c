@@ -1,140 +1,35 @@
-#include "tb/report/diff.h"
-
+#include "tb/report/records.h"
 #include "tb/util/files.h"
-#include "tb/util/json.h"
-#include "tb/util/names.h"
 
 #include <math.h>
 
-static const struct {
-    const char *key;
-    bool is_float, is_cycle;
-} scalars[] = {
-    {"quad", false, false},  {"lod", true, false},  {"probes", false, false},
-    {"issued", false, true}, {"done", false, true},
-};
-
-typedef struct results_file {
-    const char *path;
-    lines text;
-    size_t count;
-    bool ended;
-    /* The line last read. */
-    float rgba[4][4];
-    bool is_helper[4], failed_read;
-    double scalar[COUNT_OF(scalars)];
-    bool has_scalar[COUNT_OF(scalars)];
-} results_file;
-
-typedef struct comparison {
-    results_file a, b;
-    diff_options options;
-    FILE *out;
-    size_t differing;
-    double largest; /* difference in a colour */
-} comparison;
-
-static bool parse_result(results_file *file, const json_t *record, error *err) {
-    const json_t *rgba = json_object_get(record, "rgba");
-    size_t lanes;
-    if (!rgba)
-        return fail(err, "no \"rgba\": this is not a results file");
-    if (!value_list(rgba, 4, 4, &lanes, err))
-        return fail_at(err, "rgba");
-    for (size_t lane = 0; lane < 4; lane++) {
-        const json_t *colour = value_item(rgba, lane);
-        file->is_helper[lane] = json_is_null(colour);
-        if (!file->is_helper[lane] && !value_floats(colour, 4, 4, file->rgba[lane], 1, err))
-            return fail_at(err, "rgba");
-    }
-    file->failed_read = json_is_true(json_object_get(record, "error"));
-    for (size_t i = 0; i < COUNT_OF(scalars); i++) {
-        const json_t *value = json_object_get(record, scalars[i].key);
-        file->has_scalar[i] = value && !json_is_null(value);
-        if (file->has_scalar[i] && !value_number(value, &file->scalar[i], err))
-            return fail_at(err, "%s", scalars[i].key);
-    }
-    return true;
+bool record_file_advance(record_file *self, error *err) {
+    json_decref(self->record);
+    return jsonl_next(&self->text, &self->record, err) ||
+           fail_at(err, "%s:%zu", self->path, self->text.number);
 }
 
-static bool read_result(results_file *file, error *err) {
-    json_t *record;
-    bool ok = jsonl_next(&file->text, &record, err) && (!record || parse_result(file, record, err));
-    file->ended = !record;
-    file->count += !file->ended;
-    json_decref(record);
-    return ok || fail_at(err, "%s:%zu", file->path, file->text.number);
-}
-
-/* NaN equals NaN, and is infinitely far from any number. */
-static double distance(float a, float b) {
+double float_distance(float a, float b) {
     if (a == b || (isnan(a) && isnan(b)))
         return 0;
     return isnan(a) || isnan(b) ? INFINITY : fabs((double)a - b);
 }
 
-static void compare_results(comparison *self) {
-    const results_file *a = &self->a, *b = &self->b;
-    char what[128] = "";
-    for (int lane = 0; lane < 4; lane++) {
-        if (a->is_helper[lane] != b->is_helper[lane] && !*what)
-            snprintf(what, sizeof what, "lane %d is %s", lane,
-                     a->is_helper[lane] ? "null against a colour" : "a colour against null");
-        for (int channel = 0; channel < 4 && !a->is_helper[lane] && !b->is_helper[lane];
-             channel++) {
-            float x = a->rgba[lane][channel], y = b->rgba[lane][channel];
-            self->largest = fmax(self->largest, distance(x, y));
-            if (distance(x, y) > self->options.tolerance && !*what)
-                snprintf(what, sizeof what, "rgba[%d][%d] is %.9g against %.9g", lane, channel, x,
-                         y);
-        }
-    }
-    if (a->failed_read != b->failed_read && !*what)
-        snprintf(what, sizeof what, "only one has a memory error");
-    for (size_t i = 0; i < COUNT_OF(scalars) && !*what; i++) {
-        if (!a->has_scalar[i] || !b->has_scalar[i] ||
-            (scalars[i].is_cycle && self->options.values_only))
-            continue;
-        double x = a->scalar[i], y = b->scalar[i];
-        if (scalars[i].is_float ? distance((float)x, (float)y) > self->options.tolerance : x != y)
-            snprintf(what, sizeof what, "%s is %.15g against %.15g", scalars[i].key, x, y);
-    }
-    if (*what && self->differing++ == 0)
-        fprintf(self->out, "First difference: quad %zu (%s:%zu, %s:%zu): %s\n", a->count - 1,
-                a->path, a->text.number, b->path, b->text.number, what);
+static bool open_records(record_file *file, error *err) {
+    file->text.stream = input_open(file->path, err);
+    return (file->text.stream || fail_at(err, "%s", file->path)) && record_file_advance(file, err);
 }
 
-static bool compare_files(comparison *self, error *err) {
-    results_file *a = &self->a, *b = &self->b;
-    while (!a->ended || !b->ended) {
-        if (!read_result(a, err) || !read_result(b, err))
-            return false;
-        if (!a->ended && !b->ended)
-            compare_results(self);
+bool diff_files(const char *path_a, const char *path_b, diff_options options, FILE *out,
+                bool *equal, error *err) {
+    record_file files[2] = {{.path = path_a}, {.path = path_b}};
+    bool ok = open_records(&files[0], err) && open_records(&files[1], err);
+    bool are_ports =
+        json_object_get(files[0].record, "port") || json_object_get(files[1].record, "port");
+    ok = ok && (are_ports ? diff_ports : diff_results)(files, options, out, equal, err);
+    for (size_t i = 0; i < 2; i++) {
+        json_decref(files[i].record);
+        lines_close(&files[i].text);
     }
-    if (a->count == 0 && b->count == 0)
-        return fail(err, "%s and %s hold no results", a->path, b->path);
-    if (a->count != b->count)
-        fprintf(self->out, "%s has %zu quads, and %s has %zu\n", a->path, a->count, b->path,
-                b->count);
-    fprintf(self->out, "%zu of %zu quads differ; the largest difference in a colour is %.6g\n",
-            self->differing, a->count < b->count ? a->count : b->count, self->largest);
-    return true;
-}
-
-static bool open_results(results_file *file, const char *path, error *err) {
-    file->path = path;
-    file->text.stream = input_open(path, err);
-    return file->text.stream || fail_at(err, "%s", path);
-}
-
-bool results_diff(const char *path_a, const char *path_b, diff_options options, FILE *out,
-                  bool *equal, error *err) {
-    comparison self = {.options = options, .out = out};
-    bool ok = open_results(&self.a, path_a, err) && open_results(&self.b, path_b, err) &&
-              compare_files(&self, err);
-    *equal = self.differing == 0 && self.a.count == self.b.count;
-    lines_close(&self.a.text);
-    lines_close(&self.b.text);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Compares two results files, a line at a time. */
+/* Compares two results files or two port traces, a line at a time. */
 #ifndef TB_REPORT_DIFF_H
 #define TB_REPORT_DIFF_H
 
@@ -8,12 +8,12 @@
 
 typedef struct diff_options {
     double tolerance; /* for colours and LOD */
-    bool values_only; /* leave out the cycle numbers */
+    bool values_only; /* leave out the cycle numbers, and ports other than request and response */
 } diff_options;
 
-/* Prints the first difference and counts the rest. A field other than `rgba` is compared where both
- * files have it. */
-bool results_diff(const char *path_a, const char *path_b, diff_options options, FILE *out,
-                  bool *equal, error *err);
+/* Prints the first difference and counts the rest. Of results, a field other than `rgba` is
+ * compared where both files have it. */
+bool diff_files(const char *path_a, const char *path_b, diff_options options, FILE *out,
+                bool *equal, error *err);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { MAX_LINE_BYTES = 128 + 21 * (DECIMAL_MAX_BYTES + 1) };
 
-static char *put_response(char *text, const texsim_response *response) {
+char *results_put_response(char *text, const texsim_response *response) {
     text = stpcpy(text, ",\"rgba\":");
     for (unsigned lane = 0; lane < 4; lane++) {
         *text++ = lane == 0 ? '[' : ',';
@@ -26,7 +26,7 @@ bool results_write(results_writer *self, const bench_results *results, error *er
             continue;
         char line[MAX_LINE_BYTES];
         char *end = decimal_unsigned(stpcpy(line, "{\"quad\":"), self->quads++);
-        end = put_response(end, &results->responses[i]);
+        end = results_put_response(end, &results->responses[i]);
         if (results->issued) {
             end = decimal_unsigned(stpcpy(end, ",\"issued\":"), results->issued[i]);
             end = decimal_unsigned(stpcpy(end, ",\"done\":"), results->done[i]);

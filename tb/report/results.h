@@ -12,4 +12,7 @@ typedef struct results_writer {
 
 bool results_write(results_writer *self, const bench_results *results, error *err);
 
+/* Writes a response's fields, each after a comma, and returns the end of the text. */
+char *results_put_response(char *text, const texsim_response *response);
+
 #endif

@@ -179,6 +179,15 @@ output *output_open(const char *path, error *err) {
     return ok ? &entry->out : NULL;
 }
 
+output *output_open_in(const char *folder, const char *name, error *err) {
+    char *path = text_format("%s/%s", folder, name);
+    output *out = path ? output_open(path, err) : NULL;
+    if (!path)
+        error_set(err, "out of memory");
+    free(path);
+    return out;
+}
+
 bool output_write(output *self, const void *bytes, size_t size, error *err) {
     return fwrite(bytes, 1, size, self->stream) == size || fail_on(self, err);
 }

@@ -31,6 +31,7 @@ typedef struct output {
 
 /* "-" is standard output. The result lasts until outputs_discard. Messages name the file. */
 output *output_open(const char *path, error *err);
+output *output_open_in(const char *folder, const char *name, error *err);
 bool output_write(output *self, const void *bytes, size_t size, error *err);
 bool output_close(output *self, error *err);
 

@@ -1,0 +1,123 @@
+/* What `cosim` goes on to do after a mismatch. */
+#include "tb/cli/commands.h"
+#include "tb/config/keys.h"
+#include "tb/debug/diagnose.h"
+#include "tb/trace/trace.h"
+#include "tb/util/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void ignore_warning(void *context, const char *text) {
+    (void)context, (void)text;
+}
+
+static bool push_again(void *context, trace_sink *sink, error *err) {
+    const invocation *call = context;
+    const char *input = call->operands[0];
+    scene_options scene = call->scene;
+    scene.on_warning = ignore_warning;
+    return trace_is_trace_path(input) ? trace_read(input, sink, err)
+                                      : scene_render(input, &scene, sink, err);
+}
+
+static bool can_be_read_again(const char *input) {
+    struct stat file;
+    return !path_is_stream(input) && (stat(input, &file) != 0 || S_ISREG(file.st_mode));
+}
+
+/* Unless one was named, a new one, so that nothing is overwritten. */
+static bool make_folder(const char *named, char folder[PATH_MAX], error *err) {
+    for (unsigned number = 1;; number++) {
+        if (named)
+            snprintf(folder, PATH_MAX, "%s", named);
+        else
+            snprintf(folder, PATH_MAX, "texsim-mismatch-%u", number);
+        if (mkdir(folder, 0777) == 0 || (named && errno == EEXIST))
+            return true;
+        if (errno != EEXIST)
+            return fail(err, "%s: %s (--debug-dir names another folder)", folder, strerror(errno));
+    }
+}
+
+static void print_option(const char *option, const char *value) {
+    fputc(' ', stderr);
+    print_quoted(stderr, (char *const[]){(char *)option, (char *)value, NULL});
+}
+
+/* Key by key, so that the command needs no file that the first one read. */
+static void print_configuration(const bench_config *wanted) {
+    bench_config built = bench_config_default();
+    config_keys list;
+    config_list_keys(&list);
+    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
+        char value[CONFIG_TEXT_BYTES], assignment[2 * CONFIG_TEXT_BYTES];
+        error ignored;
+        if (config_get(&built, key) == config_get(wanted, key))
+            continue;
+        config_format(wanted, key, value);
+        config_set(&built, key->name, value, &ignored);
+        snprintf(assignment, sizeof assignment, "%s=%s", key->name, value);
+        print_option("--set", assignment);
+    }
+}
+
+static void print_small_command(const invocation *call, char *trace) {
+    const bench_options *options = &call->bench;
+    const rtl_recipe *recipe = &options->rtl.recipe;
+    fputs("To run that:\n  ", stderr);
+    print_quoted(stderr, (char *const[]){call->words[0], "cosim", trace, NULL});
+    print_configuration(&options->config);
+    if (options->stress)
+        fprintf(stderr, " --stress %" PRIu64, options->seed);
+    if (recipe->folder)
+        print_option(recipe->netlist ? "--rtl-netlist" : "--rtl-dir", recipe->folder);
+    for (size_t i = 0; i < RTL_MAX_FLAGS && recipe->flags[i]; i++)
+        print_option("--rtl-flag", recipe->flags[i]);
+    fprintf(stderr, "%s%s%s\n", recipe->quick ? " --rtl-quick" : "",
+            options->values_only ? " --values-only" : "", call->compare_stages ? " --stages" : "");
+}
+
+static bool diagnose(invocation *call, const bench_stats *stats, char folder[PATH_MAX],
+                     error *err) {
+    if (!can_be_read_again(call->operands[0]))
+        return fail(err, "the input cannot be read again: save it to a file");
+    const bench_options *ran = &call->bench;
+    diagnosis asked = {.options = {.engine = ENGINE_COSIM,
+                                   .config = ran->config,
+                                   .stress = ran->stress,
+                                   .seed = ran->seed,
+                                   .values_only = ran->values_only,
+                                   .rtl.recipe = ran->rtl.recipe},
+                       .stats = *stats,
+                       .with_stages = call->compare_stages,
+                       .folder = folder,
+                       .push = push_again,
+                       .context = call,
+                       .out = stderr};
+    uint64_t suspect = stats->quads_answered;
+    char *trace = NULL;
+    bool ok = make_folder(call->debug_folder, folder, err) &&
+              diagnose_stage(&asked, &suspect, err) &&
+              diagnose_shrink(&asked, suspect, &trace, err);
+    if (ok && trace)
+        print_small_command(call, trace);
+    free(trace);
+    return ok;
+}
+
+void diagnose_mismatch(invocation *call, const bench_stats *stats) {
+    char folder[PATH_MAX] = "";
+    error err;
+    fflush(stdout);
+    fputc('\n', stderr);
+    if (!diagnose(call, stats, folder, &err))
+        fprintf(stderr, "texsim: the diagnosis stopped: %s\n", err.text);
+    outputs_discard();
+    if (!call->debug_folder)
+        rmdir(folder); /* if nothing came of it */
+}

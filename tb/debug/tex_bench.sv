@@ -1,0 +1,152 @@
+// Checks tex_unit against the vectors that `texsim export-vectors` wrote beside this file. It
+// compares responses in order, whenever they come, and stalls every port at random.
+//
+//   stimulus.hex    "0 REQUEST", a request_t; or "1 0": wait for every response, and invalidate
+//   memory.hex      "N ADDRESS BEAT": what memory holds after N invalidates
+//   responses.hex   a response_t a line
+module tex_bench;
+  import tex_pkg::*;
+  import tex_vectors_pkg::*;
+
+  localparam int Patience = 1000000;  // cycles without a response
+  localparam int MostShown = 10;
+
+  typedef logic [8*BusBytes-1:0] beat_t;
+  typedef logic [AddressBits-1:0] address_t;
+
+  logic clk = 1'b0, rst = 1'b1;
+  logic request_valid = 1'b0, request_ready, response_valid, response_ready = 1'b0;
+  logic invalidate_valid = 1'b0, invalidate_ready;
+  logic ar_valid, ar_ready = 1'b0, r_valid = 1'b0, r_ready, r_last;
+  logic [7:0] ar_len;
+  request_t request;
+  response_t response;
+  address_t ar_addr;
+  beat_t r_data;
+
+  tex_unit #(
+      .CacheBytes(CacheBytes), .Ways(Ways), .Banks(Banks), .Policy(Policy), .FifoDepth(FifoDepth),
+      .MissDepth(MissDepth), .RawBeats(RawBeats), .BusBytes(BusBytes), .Features(Features)
+  ) unit (
+      .clk_i(clk), .rst_i(rst),
+      .request_valid_i(request_valid), .request_ready_o(request_ready), .request_i(request),
+      .response_valid_o(response_valid), .response_ready_i(response_ready), .response_o(response),
+      .invalidate_valid_i(invalidate_valid), .invalidate_ready_o(invalidate_ready),
+      .ar_valid_o(ar_valid), .ar_ready_i(ar_ready), .ar_addr_o(ar_addr), .ar_len_o(ar_len),
+      .ar_size_o(), .ar_burst_o(),
+      .r_valid_i(r_valid), .r_ready_o(r_ready), .r_data_i(r_data), .r_resp_i(2'b00), .r_last_i(r_last),
+      .counters_o()
+  );
+
+  initial forever #5 clk = !clk;
+
+  int stimulus, image, responses;
+  longint sent = 0, answered = 0, wrong = 0;
+  int waited = 0, invalidates = 0, image_epoch = -1;
+  logic draining = 1'b0, ended = 1'b0;
+  beat_t memory[address_t];
+  logic [AddressBits:0] beats[$];  // that memory owes: whether each is a burst's last, and where
+
+  function automatic int open(string name);
+    int file = $fopen(name, "r");
+    if (file == 0) $fatal(1, "FAIL: cannot open %s", name);
+    return file;
+  endfunction
+
+  function automatic logic mostly();
+    return $urandom % 8 != 0;
+  endfunction
+
+  task automatic load_memory();
+    address_t address;
+    beat_t beat;
+    while (image_epoch <= invalidates) begin
+      if (image_epoch >= 0) begin
+        if ($fscanf(image, " %h %h", address, beat) != 2) $fatal(1, "FAIL: memory.hex is cut short");
+        memory[address] = beat;
+      end
+      if ($fscanf(image, " %h", image_epoch) != 1) image_epoch = 32'h7fffffff;
+    end
+  endtask
+
+  task automatic serve_memory();
+    logic [AddressBits:0] next;
+    if (ar_valid && ar_ready)
+      for (int i = 0; i <= int'(ar_len); i++)
+        beats.push_back({i == int'(ar_len), ar_addr + address_t'(i * BusBytes)});
+    ar_ready <= mostly();
+    if (!r_valid || r_ready) begin
+      r_valid <= 1'b0;
+      if (beats.size() != 0 && mostly()) begin
+        next = beats.pop_front();
+        r_valid <= 1'b1;
+        r_last <= next[AddressBits];
+        r_data <= memory.exists(address_t'(next)) != 0 ? memory[address_t'(next)] : 'x;
+      end
+    end
+  endtask
+
+  task automatic check_response();
+    response_t expected;
+    if ($fscanf(responses, " %h", expected) != 1) $fatal(1, "FAIL: response %0d is one too many", answered);
+    if (response !== expected) begin
+      if (wrong < longint'(MostShown))
+        $display("quad %0d differs:\n  expected %h\n  found    %h", answered, expected, response);
+      wrong++;
+    end
+    answered++;
+    waited = 0;
+  endtask
+
+  task automatic offer_next();
+    logic [3:0] kind;
+    request_t next;
+    if ($fscanf(stimulus, " %h %h", kind, next) != 2) ended = 1'b1;
+    else if (kind != 0) draining = 1'b1;
+    else begin
+      request <= next;
+      request_valid <= 1'b1;
+      sent++;
+    end
+  endtask
+
+  task automatic conclude();
+    if (answered != Quads) $fatal(1, "FAIL: %0d quads were checked, of %0d", answered, Quads);
+    if (wrong != 0) $fatal(1, "FAIL: %0d of %0d quads differ", wrong, answered);
+    $display("PASS: %0d quads", answered);
+    $finish;
+  endtask
+
+  always @(posedge clk) begin
+    rst <= 1'b0;
+    if (rst) begin
+      stimulus = open("stimulus.hex");
+      image = open("memory.hex");
+      responses = open("responses.hex");
+      load_memory();
+    end else begin
+      serve_memory();
+      if (response_valid && response_ready) check_response();
+      response_ready <= mostly();
+      if (request_ready) request_valid <= 1'b0;
+
+      if (invalidate_valid && invalidate_ready) begin
+        invalidate_valid <= 1'b0;
+        draining = 1'b0;
+        waited = 0;
+        invalidates++;
+        load_memory();
+      end else if (draining) begin
+        if (answered == sent) invalidate_valid <= 1'b1;
+      end else if (ended) begin
+        if (answered == sent) conclude();
+      end else if ((!request_valid || request_ready) && mostly()) begin
+        offer_next();
+      end
+
+      waited++;
+      if (waited > Patience) $fatal(1, "FAIL: no response to quad %0d", answered);
+    end
+  end
+
+endmodule

@@ -1,0 +1,23 @@
+/* One of the two files that `diff` compares, a record at a time. */
+#ifndef TB_REPORT_RECORDS_H
+#define TB_REPORT_RECORDS_H
+
+#include "tb/report/diff.h"
+#include "tb/util/json.h"
+
+typedef struct record_file {
+    const char *path;
+    lines text;
+    json_t *record; /* the one in hand; NULL at the end */
+} record_file;
+
+bool record_file_advance(record_file *self, error *err);
+
+/* NaN equals NaN, and is infinitely far from any number. */
+double float_distance(float a, float b);
+
+/* Each starts with the first record of both files in hand. */
+bool diff_results(record_file files[2], diff_options options, FILE *out, bool *equal, error *err);
+bool diff_ports(record_file files[2], diff_options options, FILE *out, bool *equal, error *err);
+
+#endif
