@@ -48,7 +48,8 @@ module tex_bench;
   logic [AddressBits:0] beats[$];  // that memory owes: whether each is a burst's last, and where
 
   function automatic int open(string name);
-    int file = $fopen(name, "r");
+    int file;
+    file = $fopen(name, "r");
     if (file == 0) $fatal(1, "FAIL: cannot open %s", name);
     return file;
   endfunction
