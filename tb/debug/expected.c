@@ -119,7 +119,7 @@ static void put_texture(expected *self, const tex_state *state, const texsim_qua
     unsigned bits = channel_bits(state->stored_number);
     vec depths = channels_of(state, quad->ref);
     vec border_color =
-        state->op == TEXSIM_OP_FETCH ? vec_all(0) : channels_of(state, state->sampler.border_color);
+        state->op == TEXSIM_OP_FETCH ? vec_all(0) : channels_of(state, state->border_color);
     for (int c = 0; c < 4; c++) {
         put_item(self, "border_color", bits, border_color[c], c);
         if (state->compare)

@@ -58,15 +58,16 @@ module tex_bench;
     return $urandom % 8 != 0;
   endfunction
 
-  task automatic load_memory();
+  // Files are arguments, since Verilator 5.006 forgets a variable that only $fscanf reads.
+  task automatic load_memory(int file);
     address_t address;
     beat_t beat;
     while (image_epoch <= invalidates) begin
       if (image_epoch >= 0) begin
-        if ($fscanf(image, " %h %h", address, beat) != 2) $fatal(1, "FAIL: memory.hex is cut short");
+        if ($fscanf(file, " %h %h", address, beat) != 2) $fatal(1, "FAIL: memory.hex is cut short");
         memory[address] = beat;
       end
-      if ($fscanf(image, " %h", image_epoch) != 1) image_epoch = 32'h7fffffff;
+      if ($fscanf(file, " %h", image_epoch) != 1) image_epoch = 32'h7fffffff;
     end
   endtask
 
@@ -87,9 +88,9 @@ module tex_bench;
     end
   endtask
 
-  task automatic check_response();
+  task automatic check_response(int file);
     response_t expected;
-    if ($fscanf(responses, " %h", expected) != 1) $fatal(1, "FAIL: response %0d is one too many", answered);
+    if ($fscanf(file, " %h", expected) != 1) $fatal(1, "FAIL: response %0d is one too many", answered);
     if (response !== expected) begin
       if (wrong < longint'(MostShown))
         $display("quad %0d differs:\n  expected %h\n  found    %h", answered, expected, response);
@@ -99,10 +100,10 @@ module tex_bench;
     waited = 0;
   endtask
 
-  task automatic offer_next();
+  task automatic offer_next(int file);
     logic [3:0] kind;
     request_t next;
-    if ($fscanf(stimulus, " %h %h", kind, next) != 2) ended = 1'b1;
+    if ($fscanf(file, " %h %h", kind, next) != 2) ended = 1'b1;
     else if (kind != 0) draining = 1'b1;
     else begin
       request <= next;
@@ -124,10 +125,10 @@ module tex_bench;
       stimulus = open("stimulus.hex");
       image = open("memory.hex");
       responses = open("responses.hex");
-      load_memory();
+      load_memory(image);
     end else begin
       serve_memory();
-      if (response_valid && response_ready) check_response();
+      if (response_valid && response_ready) check_response(responses);
       response_ready <= mostly();
       if (request_ready) request_valid <= 1'b0;
 
@@ -136,13 +137,13 @@ module tex_bench;
         draining = 1'b0;
         waited = 0;
         invalidates++;
-        load_memory();
+        load_memory(image);
       end else if (draining) begin
         if (answered == sent) invalidate_valid <= 1'b1;
       end else if (ended) begin
         if (answered == sent) conclude();
       end else if ((!request_valid || request_ready) && mostly()) begin
-        offer_next();
+        offer_next(stimulus);
       end
 
       waited++;
