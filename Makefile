@@ -172,6 +172,7 @@ $(TIDY_RUNS): tidy-%:
 	    -fno-caret-diagnostics $(if $(filter model/%,$*),,$(TB_FLAGS))
 
 include tests/regress/regress.mk
+include tests/compare/compare.mk
 
 clean:
 	rm -rf $(BUILD)

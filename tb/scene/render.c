@@ -110,6 +110,10 @@ static void draw_object(renderer *self, world_object *object) {
             fill_attributes(mesh, material, index[c], smooth ? seen[c]->light : flat_light,
                             corners[c].attributes);
         }
+        const scene_options *options = self->scene->options;
+        if (options->on_triangle)
+            options->on_triangle(options->context, &(scene_triangle){self->scene, self->view,
+                                                                     material, &state, corners});
         texsim_raster_triangle(self->raster, &state, &corners[0], &corners[1], &corners[2]);
         if (++self->triangles_done % TRIANGLES_BETWEEN_REPORTS == 0 ||
             t + 1 == mesh->triangle_count)

@@ -20,6 +20,8 @@ typedef enum scene_order {
     SCENE_ORDER_MORTON,
 } scene_order;
 
+struct scene_triangle;
+
 typedef struct scene_options {
     uint32_t width, height;
     bool has_eye, has_target, has_up;
@@ -37,6 +39,8 @@ typedef struct scene_options {
     texsim_format texture_format; /* store the textures in this format */
     /* Hears what is odd but no error, as that the camera sees nothing. May be NULL. */
     void (*on_warning)(void *context, const char *text);
+    /* Sees each triangle on its way into the rasterizer: see view.h. May be NULL. */
+    void (*on_triangle)(void *context, const struct scene_triangle *triangle);
     void *context;
 } scene_options;
 

@@ -3,10 +3,19 @@
 #define TB_SCENE_VIEW_H
 
 #include "tb/scene/world.h"
+#include "texsim/raster.h"
 
 typedef struct scene_view {
     mat4 to_eye, projection;
 } scene_view;
+
+typedef struct scene_triangle {
+    const world *scene;
+    const scene_view *view;
+    const world_material *material;
+    const texsim_raster_state *state;
+    const texsim_raster_vertex *corners; /* three, with the attributes that shader.h lists */
+} scene_triangle;
 
 bool scene_choose_view(const world *scene, world_extent extent, scene_view *view, error *err);
 

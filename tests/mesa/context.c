@@ -20,18 +20,27 @@ static bool make_current(mesa_context *self, error *err) {
         EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
         EGL_NONE,
     };
-    self->display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     if (!eglInitialize(self->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
-        return fail(err, "cannot open Mesa's surfaceless display: EGL error %#x", eglGetError());
+        return fail(err, "cannot open the EGL display: EGL error %#x", eglGetError());
     self->context = eglCreateContext(self->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
     if (!self->context ||
         !eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, self->context))
         return fail(err, "cannot create an OpenGL 4.5 context: EGL error %#x", eglGetError());
-
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
-    if (!strstr(renderer, "llvmpipe"))
-        return fail(err, "the OpenGL renderer is %s, not llvmpipe", renderer);
     return true;
+}
+
+static mesa_context *open_on(EGLDisplay display, error *err) {
+    mesa_context *self = calloc(1, sizeof *self);
+    if (!self) {
+        error_set(err, "out of memory");
+        return NULL;
+    }
+    self->display = display;
+    if (!make_current(self, err)) {
+        mesa_context_close(self);
+        return NULL;
+    }
+    return self;
 }
 
 mesa_context *mesa_context_open(error *err) {
@@ -41,16 +50,25 @@ mesa_context *mesa_context_open(error *err) {
     /* The cache would write to the user's home, from a thread of its own. */
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
 
-    mesa_context *self = calloc(1, sizeof *self);
-    if (!self) {
-        error_set(err, "out of memory");
-        return NULL;
-    }
-    if (!make_current(self, err)) {
-        mesa_context_close(self);
-        return NULL;
-    }
-    return self;
+    mesa_context *self =
+        open_on(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL), err);
+    if (!self || strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
+        return self;
+    error_set(err, "the OpenGL renderer is %s, not llvmpipe", glGetString(GL_RENDERER));
+    mesa_context_close(self);
+    return NULL;
+}
+
+mesa_context *mesa_context_open_device(unsigned index, error *err) {
+    enum { MAX_DEVICES = 64 };
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    PFNEGLQUERYDEVICESEXTPROC query =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    if (query && query(MAX_DEVICES, devices, &count) && index < (unsigned)count)
+        return open_on(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[index], NULL), err);
+    error_set(err, "there is no device %u: EGL has %d, counted from 0", index, count);
+    return NULL;
 }
 
 /* The display stays open: other contexts share it, and closing it would unload the driver. */
@@ -76,13 +94,7 @@ static bool attach_shader(GLuint program, GLenum stage, const char *source, erro
     return compiled || fail_at(err, "%s", source);
 }
 
-GLuint mesa_program(const char *fragment_source, error *err) {
-    /* One triangle, because a quad on the diagonal between two would be shaded twice. */
-    static const char vertex_source[] =
-        "#version 450 core\n"
-        "void main() {\n"
-        "    gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1);\n"
-        "}\n";
+GLuint mesa_link(const char *vertex_source, const char *fragment_source, error *err) {
     GLuint program = glCreateProgram();
     GLint linked = 0;
     if (attach_shader(program, GL_VERTEX_SHADER, vertex_source, err) &&
@@ -96,6 +108,16 @@ GLuint mesa_program(const char *fragment_source, error *err) {
         return program;
     glDeleteProgram(program);
     return 0;
+}
+
+GLuint mesa_program(const char *fragment_source, error *err) {
+    /* One triangle, because a quad on the diagonal between two would be shaded twice. */
+    static const char vertex_source[] =
+        "#version 450 core\n"
+        "void main() {\n"
+        "    gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1);\n"
+        "}\n";
+    return mesa_link(vertex_source, fragment_source, err);
 }
 
 void mesa_cover_viewport(void) {

@@ -13,9 +13,13 @@ typedef struct mesa_context mesa_context;
 /* The new context is current. It has no default framebuffer. Open it in the process that uses it:
  * under Check, in the test or in a checked fixture. */
 mesa_context *mesa_context_open(error *err);
+/* The same on one of EGL's devices, whatever its driver. */
+mesa_context *mesa_context_open_device(unsigned index, error *err);
 void mesa_context_close(mesa_context *self);
 
-/* A linked program whose vertex stage covers the viewport, or 0. */
+/* A linked program, or 0. */
+GLuint mesa_link(const char *vertex_source, const char *fragment_source, error *err);
+/* One whose vertex stage covers the viewport. */
 GLuint mesa_program(const char *fragment_source, error *err);
 
 /* Runs the program in use once for each pixel of the viewport. */

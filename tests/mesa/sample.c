@@ -4,12 +4,13 @@
 #include "tests/mesa/upload.h"
 
 #include <math.h>
+#include <stb_ds.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The quads of one draw lie side by side, in a framebuffer two pixels high. */
-enum { DRAW_QUADS = 4096 };
+enum { DRAW_QUADS = 1024, VIEWPORT = 8 * DRAW_QUADS };
 
 /* The shader's Lane, as std430 lays it out. */
 typedef struct lane {
@@ -58,7 +59,10 @@ static bool draw(const texsim_quad *quads, size_t count, texsim_response *respon
         lanes[i] = lane_of(&quads[i / 4], i % 4);
     glUnmapBuffer(GL_SHADER_STORAGE_BUFFER);
 
-    glViewport(0, 0, count * 2, 2);
+    /* Clipping cuts the triangle in two along a diagonal of the viewport. A quad there would have
+     * helper lanes, which read no coordinates, so the framebuffer lies away from both diagonals. */
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, count * 2);
+    glViewport(0, -VIEWPORT / 2, VIEWPORT, VIEWPORT);
     mesa_cover_viewport();
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glFinish();
@@ -73,26 +77,63 @@ static bool draw(const texsim_quad *quads, size_t count, texsim_response *respon
     return mesa_check("sampling", err);
 }
 
-static bool same_instruction(const texsim_quad *a, const texsim_quad *b) {
+bool mesa_same_instruction(const texsim_quad *a, const texsim_quad *b) {
     return a->op == b->op && a->lod_source == b->lod_source && a->component == b->component &&
            a->compare == b->compare && memcmp(a->offset, b->offset, sizeof a->offset) == 0;
 }
 
-/* Quads that all have one instruction. */
-static bool run_instruction(GLenum target, const texsim_quad *quads, size_t count,
-                            texsim_response *responses, error *err) {
-    glsl_instruction instruction = glsl_describe(target, quads);
-    GLuint program = compile(&instruction, err);
+struct mesa_shader {
+    glsl_instruction instruction;
+    GLuint program; /* 0 if it does not compile */
+};
+
+static GLuint program_for(mesa_shaders *shaders, GLenum target, const texsim_quad *quad,
+                          error *err) {
+    glsl_instruction instruction = glsl_describe(target, quad);
+    for (struct mesa_shader *known = shaders->known;
+         known < shaders->known + arrlenu(shaders->known); known++)
+        if (strcmp(known->instruction.sampler_type, instruction.sampler_type) == 0 &&
+            strcmp(known->instruction.expression, instruction.expression) == 0) {
+            if (!known->program)
+                error_set(err, "%s does not compile", instruction.expression);
+            return known->program;
+        }
+    arrput(shaders->known, ((struct mesa_shader){instruction, compile(&instruction, err)}));
+    return arrlast(shaders->known).program;
+}
+
+void mesa_shaders_free(mesa_shaders *shaders) {
+    for (size_t i = 0; i < arrlenu(shaders->known); i++)
+        glDeleteProgram(shaders->known[i].program);
+    arrfree(shaders->known);
+}
+
+bool mesa_has_instruction(mesa_shaders *shaders, GLenum target, const texsim_quad *quad) {
+    error ignored;
+    return program_for(shaders, target, quad, &ignored);
+}
+
+bool mesa_sample_bound(mesa_shaders *shaders, GLenum target, const texsim_quad *quads, size_t count,
+                       texsim_response *responses, error *err) {
+    GLuint program = program_for(shaders, target, quads, err), framebuffer = 0, buffer = 0;
+    if (!program)
+        return false;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, 2);
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
     glUseProgram(program);
     glTexParameteri(target, GL_TEXTURE_COMPARE_MODE,
                     quads->compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
-    bool ok = program != 0;
+    bool ok = true;
     for (size_t first = 0; ok && first < count; first += DRAW_QUADS) {
         size_t left = count - first;
         ok = draw(quads + first, left < DRAW_QUADS ? left : DRAW_QUADS, responses + first, err);
     }
     glUseProgram(0);
-    glDeleteProgram(program);
+    glDeleteBuffers(1, &buffer);
+    glDeleteFramebuffers(1, &framebuffer);
     return ok;
 }
 
@@ -105,25 +146,26 @@ bool mesa_sample(const texsim_texture *texture, const texsim_sampler *sampler,
     GLuint name = mesa_upload(texture, sampler, err);
     if (!name)
         return false;
-
-    GLuint framebuffer = 0, buffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, DRAW_QUADS * 2);
-    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, 2);
-    glGenBuffers(1, &buffer);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
-
+    mesa_shaders shaders = {0};
     bool ok = true;
     for (size_t first = 0, end = 0; ok && first < count; first = end) {
-        while (end < count && same_instruction(&quads[first], &quads[end]))
+        while (end < count && mesa_same_instruction(&quads[first], &quads[end]))
             end++;
-        ok = run_instruction(texsim_texture_target(texture), quads + first, end - first,
-                             responses + first, err);
+        ok = mesa_sample_bound(&shaders, texsim_texture_target(texture), quads + first, end - first,
+                               responses + first, err);
     }
-
-    glDeleteBuffers(1, &buffer);
-    glDeleteFramebuffers(1, &framebuffer);
+    mesa_shaders_free(&shaders);
     glDeleteTextures(1, &name);
     return ok;
+}
+
+oracle_bounds mesa_bounds(texsim_format format, bool srgb) {
+    oracle_bounds bounds = {.slack.position = 0x1p-20, .absolute = 0x1p-20, .relative = 0x1p-16};
+    /* It decodes BC1 to BC5 to eight bits with truncation. */
+    if (format >= TEXSIM_BC1 && format <= TEXSIM_BC5_SNORM)
+        bounds.absolute = oracle_formats[format].encoding == ORACLE_SNORM ? 2 / 127.0 : 2 / 255.0;
+    /* It approximates the sRGB curve, whose slope is at most 2.28, within half a step. */
+    if (srgb)
+        bounds.absolute = 2.28 * bounds.absolute + 0.5 / 255;
+    return bounds;
 }

@@ -145,7 +145,7 @@ static void set_texture_state(const texsim_texture *texture, GLenum target) {
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
-static void set_sampler_state(const texsim_sampler *sampler, GLenum target) {
+void mesa_set_sampler(const texsim_sampler *sampler, GLenum target) {
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, sampler->min_filter);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, sampler->mag_filter);
     glTexParameteri(target, GL_TEXTURE_WRAP_S, sampler->wrap[0]);
@@ -167,7 +167,7 @@ GLuint mesa_upload(const texsim_texture *texture, const texsim_sampler *sampler,
     glBindTexture(target, name);
     if (upload_levels(texture, target, err)) {
         set_texture_state(texture, target);
-        set_sampler_state(sampler, target);
+        mesa_set_sampler(sampler, target);
         if (mesa_check("texture parameters", err))
             return name;
     }

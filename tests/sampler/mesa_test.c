@@ -32,19 +32,6 @@ static bool mesa_has(texsim_format format, uint32_t target) {
     return format_applies(format, target);
 }
 
-/* llvmpipe filters in binary32, so all but its decoders is nearly exact. */
-static oracle_bounds mesa_bounds(const oracle_texture *texture) {
-    oracle_bounds bounds = {.slack.position = 0x1p-20, .absolute = 0x1p-20, .relative = 0x1p-16};
-    /* It decodes BC1 to BC5 to eight bits with truncation. */
-    if (texture->format >= TEXSIM_BC1 && texture->format <= TEXSIM_BC5_SNORM)
-        bounds.absolute =
-            oracle_formats[texture->format].encoding == ORACLE_SNORM ? 2 / 127.0 : 2 / 255.0;
-    /* It approximates the sRGB curve, whose slope is at most 2.28, within half a step. */
-    if (texture->srgb)
-        bounds.absolute = 2.28 * bounds.absolute + 0.5 / 255;
-    return bounds;
-}
-
 /* Depths lie in [0, 1], as OpenGL clamps them, and in coarse steps that no reference comes near. */
 static uint64_t paint_depths(void *random, const oracle_texture *shape, int level,
                              const int index[3]) {
@@ -91,7 +78,7 @@ static void tame_quad(uint64_t *random, texsim_quad *quad, const texsim_sampler 
 static void expect_agreement(const oracle_texture *texture, const texsim_sampler *sampler,
                              const texsim_quad *quad, const texsim_response *ours,
                              const texsim_response *theirs) {
-    oracle_bounds bounds = mesa_bounds(texture);
+    oracle_bounds bounds = mesa_bounds(texture->format, texture->srgb);
     error err;
     for (int lane = 0; lane < 4; lane++) {
         oracle_range own =

@@ -1,0 +1,8 @@
+# make compare-gl   replays COMPARE="[OPTION...] INPUT..." through OpenGL; DEVICE=N takes a GPU
+
+COMPARE ?= $(wildcard traces/*.jsonl traces/*.qtr) builtin:interior
+.PHONY: compare-gl
+
+compare-gl: $(BUILD)/tests/compare/compare_main
+	@mkdir -p $(BUILD)/compare-gl
+	@$< --pictures $(BUILD)/compare-gl $(if $(DEVICE),--device $(DEVICE)) $(COMPARE)
