@@ -18,8 +18,10 @@ module tex_counters
 
   logic [HeldBits-1:0] held_q;
 
-  always_ff @(posedge clk_i)
-    held_q <= rst_i ? '0 : held_q + HeldBits'(request_i) - HeldBits'(response_i);
+  always_ff @(posedge clk_i) begin
+    if (rst_i) held_q <= '0;
+    else if (request_i != response_i) held_q <= request_i ? held_q + 1'b1 : held_q - 1'b1;
+  end
 
   counter_e cause;
 
@@ -32,21 +34,31 @@ module tex_counters
     else cause = cache_i.counted ? CycleProbe : CycleWideTexel;
   end
 
-  function automatic logic [4:0] increase(counter_e counter);
+  function automatic logic counts(counter_e counter);
     case (counter)
-      CountQuads: return 5'(response_i);
-      CountProbes: return 5'(cause == CycleProbe);
-      CountLookups: return cache_i.read ? cache_i.lookups : '0;
-      CountMisses: return cache_i.read ? cache_i.misses : '0;
-      CountRawHits: return 5'(cache_i.raw_hit);
-      CountBeats: return 5'(cache_i.beat);
-      default: return 5'(cause == counter);
+      CountQuads: return response_i;
+      CountProbes: return cause == CycleProbe;
+      CountLookups, CountMisses: return cache_i.read;
+      CountRawHits: return cache_i.raw_hit;
+      CountBeats: return cache_i.beat;
+      default: return cause == counter;
     endcase
   endfunction
 
   for (genvar i = 0; i < Counters; i++) begin : g_counter
+    localparam counter_e Counter = counter_e'(i);
+
     logic [CounterBits-1:0] count_q;
-    always_ff @(posedge clk_i) count_q <= rst_i ? '0 : count_q + CounterBits'(increase(counter_e'(i)));
+    logic [4:0] amount;
+
+    assign amount =
+        Counter == CountLookups ? cache_i.lookups : Counter == CountMisses ? cache_i.misses : 5'd1;
+
+    always_ff @(posedge clk_i) begin
+      if (rst_i) count_q <= '0;
+      else if (counts(Counter)) count_q <= count_q + CounterBits'(amount);
+    end
+
     assign counters_o[i] = count_q;
   end
 

@@ -46,6 +46,45 @@ package tex_format_pkg;
     return decoded inside {[FmtR16 : FmtDepth16], [FmtR16f : FmtRgba16f]};
   endfunction
 
+  function automatic fields_e fields_of(format_e decoded);
+    case (decoded)
+      FmtBgra8, FmtBgra8Snorm: return FieldsBgra8;
+      FmtA8: return FieldsA8;
+      FmtLa8: return FieldsLa8;
+      FmtRgb565: return FieldsRgb565;
+      FmtRgba4: return FieldsRgba4;
+      FmtRgb5a1: return FieldsRgb5a1;
+      FmtRgb10a2: return FieldsRgb10a2;
+      FmtR11g11b10f: return FieldsR11g11b10;
+      FmtRgb9e5: return FieldsRgb9e5;
+      default: return decoded >= FmtR16 ? FieldsSixteen : FieldsRgba8;
+    endcase
+  endfunction
+
+  function automatic logic [3:0] channels_of(format_e decoded);
+    case (decoded)
+      FmtR8, FmtL8, FmtR8Snorm, FmtR16, FmtR16Snorm, FmtDepth16, FmtDepth24, FmtDepth32f, FmtR16f,
+      FmtR32f:
+      return 4'b0001;
+      FmtRg8, FmtRg8Snorm, FmtRg16, FmtRg16Snorm, FmtRg16f: return 4'b0011;
+      FmtRgbx8, FmtRgb565, FmtR11g11b10f, FmtRgb9e5: return 4'b0111;
+      FmtA8: return 4'b1000;
+      FmtLa8: return 4'b1001;
+      default: return 4'b1111;
+    endcase
+  endfunction
+
+  function automatic packing_t packing_of(format_e decoded, logic srgb);
+    return '{
+        fields: fields_of(decoded),
+        number: number_of(decoded),
+        present: channels_of(decoded),
+        whole: decoded inside {FmtDepth24, FmtDepth32f, FmtR32f},
+        wide: is_wide(decoded),
+        srgb: srgb && decoded <= FmtLa8
+    };
+  endfunction
+
   function automatic logic has_floats(features_t features);
     return (features & features_t'{floats: 1'b1, bc6h: 1'b1, default: 1'b0}) != '0;
   endfunction
@@ -53,6 +92,16 @@ package tex_format_pkg;
   // Whether the cache can hold anything but RGBA8.
   function automatic logic has_decoded_formats(features_t features);
     return has_floats(features) || features.packed_formats || features.bc || features.etc;
+  endfunction
+
+  // Whether memory can.
+  function automatic logic has_formats(features_t features);
+    return has_decoded_formats(features) || features.bc7;
+  endfunction
+
+  // A constant where there is only one format, which a FIFO's RAM would hide from synthesis.
+  function automatic format_e format_among(features_t features, format_e format);
+    return has_formats(features) ? format : FmtRgba8;
   endfunction
 
 endpackage

@@ -6,19 +6,20 @@ package tex_pkg;
   localparam int unsigned CounterBits = 48;
 
   // Register stages of each stretch. model/engine/timing.h has the same numbers.
-  localparam int unsigned CoordsLatency = 10;
-  localparam int unsigned LodLatency = 19;
-  localparam int unsigned SequencerLatency = 2;
-  localparam int unsigned AddressLatency = 5;
+  localparam int unsigned CoordsLatency = 15;
+  localparam int unsigned LodLatency = 28;
+  localparam int unsigned SequencerLatency = 3;
+  localparam int unsigned AddressLatency = 6;
+  localparam int unsigned MatchLatency = 1;  // after the probe FIFO, and on its credits
   localparam int unsigned TagsLatency = 3;
   localparam int unsigned DecodeLatency = 4;
   localparam int unsigned ReadLatency = 2;
-  localparam int unsigned ExpandLatency = 2;
-  localparam int unsigned FilterLatency = 7;
-  localparam int unsigned ResolveLatency = 3;
+  localparam int unsigned ExpandLatency = 4;
+  localparam int unsigned FilterLatency = 11;
+  localparam int unsigned ResolveLatency = 6;
 
   // Each holds what its stretch has in flight, and three more, so that it runs at full rate.
-  localparam int unsigned QuadDepth = 32;
+  localparam int unsigned QuadDepth = 48;
   localparam int unsigned ProbeDepth = 16;
   localparam int unsigned ReadDepth = 4;
   localparam int unsigned ResponseDepth = 32;

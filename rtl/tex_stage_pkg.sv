@@ -5,6 +5,7 @@ package tex_stage_pkg;
 
   typedef logic signed [39:0] position_t;  // Q11.28 texture widths
   typedef logic signed [24:0] value_t;  // a channel in the filter
+  typedef logic signed [19:0] log_t;  // Q8.11
   typedef logic [16:0] weight_t;  // Q1.16
   typedef logic [15:0] taps_t;  // bit 4 x tap + slot
   typedef logic [15:0] pass_number_t;
@@ -69,10 +70,24 @@ package tex_stage_pkg;
     logic [3:0] mask;
   } finishing_t;
 
+  // Where a word's channels lie. From FieldsRgba4 on they are fractions of other than 8 or 16 bits.
+  typedef enum logic [3:0] {
+    FieldsRgba8, FieldsBgra8, FieldsA8, FieldsLa8, FieldsSixteen, FieldsR11g11b10, FieldsRgb9e5,
+    FieldsRgba4 = 8, FieldsRgb565, FieldsRgb5a1, FieldsRgb10a2
+  } fields_e;
+
+  typedef struct packed {
+    fields_e fields;
+    number_e number;
+    logic [3:0] present;  // by channel
+    logic whole;  // one channel of 24 or 32 bits, which lies in two fields of sixteen
+    logic wide, srgb;
+  } packing_t;
+
   typedef struct packed {
     finishing_t finishing;
-    format_e decoded;
-    logic srgb, gather, compare;
+    packing_t packing;
+    logic gather, compare;
     logic [2:0] compare_func;
     logic [1:0] channel;  // the one that a gather or a comparison reads
     logic [3:0][31:0] depths, border_color;  // as channels
@@ -162,6 +177,17 @@ package tex_stage_pkg;
     logic [15:0][3:0] bank, word;
   } pass_t;
 
+  // What the tiles of a pass have in common.
+  typedef struct packed {
+    logic [AddressBits-1:3] address;  // of the level's first tile, in the pass's half
+    format_e format;
+    layout_e layout;
+    logic [3:0] cache_priority;
+    logic [3:0] row_bits;  // log2 of the tiles in a row, or along a side of a Morton square
+    logic [4:0] slice_bits;  // log2 of the tiles in a slice
+    logic [15:0] first_set;
+  } level_t;
+
   // From the cache to the counters. All from `filled` to `misses` is about the pass at the head.
 
   typedef struct packed {
@@ -193,49 +219,88 @@ package tex_stage_pkg;
     return count > 1 ? $clog2(count) : 1;
   endfunction
 
-  // By halving, so that it is five levels deep.
-  function automatic logic [5:0] bit_length(logic [31:0] x);
-    logic [5:0] length = '0;
-    for (int step = 4; step >= 0; step--) begin
-      length[step] = x >> (1 << step) != '0;
-      if (length[step]) x = x >> (1 << step);
-    end
-    return x[0] ? length + 1'b1 : '0;
+  // Shifts x left until its top bit is set, and says how far: {zeros, shifted}. Each step chooses
+  // one of four, which is one LUT a bit.
+  function automatic logic [36:0] normalize(logic [31:0] x);
+    logic [1:0] bytes, pairs;
+    bytes = x[31:16] != '0 ? {1'b0, x[31:24] == '0} : {1'b1, x[15:8] == '0};
+    x <<= {bytes, 3'b0};
+    pairs = x[31:28] != '0 ? {1'b0, x[31:30] == '0} : {1'b1, x[27:26] == '0};
+    x <<= {pairs, 1'b0};
+    return {bytes, pairs, !x[31], x << !x[31]};
+  endfunction
+
+  function automatic logic [31:0] normalized(logic [31:0] x);
+    return 32'(normalize(x));
+  endfunction
+
+  // 31 for zero.
+  function automatic logic [4:0] leading_zeros(logic [31:0] x);
+    return 5'(normalize(x) >> 32);
+  endfunction
+
+  // The bits above the lowest one that is set.
+  function automatic logic [31:0] above_lowest(logic [31:0] x);
+    logic [31:0] above = x << 1;
+    for (int reach = 1; reach < 32; reach *= 2) above |= above << reach;
+    return above;
   endfunction
 
   function automatic logic [4:0] lowest_bit(logic [31:0] x);
-    logic [31:0] only = x & -x;
+    logic [31:0] only = x & ~above_lowest(x);
     return {
       |(only & 32'hffff0000), |(only & 32'hff00ff00), |(only & 32'hf0f0f0f0),
       |(only & 32'hcccccccc), |(only & 32'haaaaaaaa)
     };
   endfunction
 
-  // NaN and denormals become +0, and infinity the largest float.
-  function automatic float_t sanitize(float_t f);
-    if (f[30:23] == 8'hff) return f[22:0] == '0 ? {f[31], 31'h7f7fffff} : '0;
-    return f[30:23] == '0 ? '0 : f;
+  // One carry chain, which `a` enters directly, so that whatever chooses `b` shares its LUTs.
+  function automatic logic [31:0] add_or_subtract(logic [31:0] a, logic [31:0] b, logic subtract);
+    return 32'(({a, 1'b0} - ({b, 1'b0} ^ {33{!subtract}})) >> 1);
   endfunction
 
+  function automatic logic [31:0] add(logic [31:0] a, logic [31:0] b);
+    return add_or_subtract(a, b, 1'b0);
+  endfunction
+
+  function automatic logic [31:0] negate_if(logic negative, logic [31:0] x);
+    return (x ^ {32{negative}}) + 32'(negative);
+  endfunction
+
+  // +-(x + half), in one carry chain.
+  function automatic value_t round_with_sign(logic negative, value_t x, logic half);
+    return (x ^ {25{negative}}) + {24'b0, half ^ negative};
+  endfunction
+
+  function automatic logic is_nan(logic [30:0] magnitude);
+    return magnitude[30:23] == '1 && magnitude[22:0] != '0;
+  endfunction
+
+  // NaN and denormals become +0, and infinity the largest float.
+  function automatic float_t sanitize(float_t f);
+    if (is_nan(f[30:0]) || f[30:23] == '0) return '0;
+    return f[30:23] == '1 ? {f[31], 31'h7f7fffff} : f;
+  endfunction
+
+  // Of a float that is normal or zero.
   function automatic logic [23:0] mantissa_of(logic [30:0] magnitude);
-    return magnitude[30:23] == '0 ? '0 : {1'b1, magnitude[22:0]};
+    return {magnitude[30:23] != '0, magnitude[22:0]};
   endfunction
 
   function automatic value_t with_sign(logic negative, logic [23:0] magnitude);
-    return negative ? -value_t'(magnitude) : value_t'(magnitude);
+    return value_t'(negate_if(negative, 32'(magnitude)));
   endfunction
 
-  function automatic value_t unorm_to_snorm(logic negative, logic [23:0] magnitude);
-    return with_sign(negative, 24'((25'(magnitude) + 25'd2) >> 2));
+  // Only the low 29 bits of a position mean anything on a periodic axis. On another the shift that
+  // makes it is held, which leaves a large value large.
+  function automatic logic signed [9:0] hold_shift(logic signed [9:0] shift, logic periodic,
+                                                   logic signed [9:0] most);
+    return !periodic && shift > most ? most : shift;
   endfunction
 
-  // floor(mantissa * 2^shift). Only the low 29 bits mean anything on a periodic axis; on another
-  // the shift is held to `max_shift`, which leaves a large value large.
-  function automatic position_t to_position(value_t mantissa, logic signed [9:0] shift,
-                                            logic periodic, logic signed [9:0] max_shift);
-    logic signed [9:0] right = 10'sd29 - (!periodic && shift > max_shift ? max_shift : shift);
-    if (right < 0) return '0;
-    return position_t'($signed({mantissa, 29'b0}) >>> (right > 63 ? 6'd63 : right[5:0]));
+  // Whether there is an r axis.
+  function automatic logic has_slices(features_t features);
+    return (features & features_t'{volume: 1'b1, array: 1'b1, default: 1'b0}) != '0;
   endfunction
 
   function automatic logic is_periodic(wrap_e wrap);
@@ -247,7 +312,8 @@ package tex_stage_pkg;
   endfunction
 
   function automatic size_t level_size(size_t size, logic [3:0] level);
-    return size >> level == '0 ? size_t'(1) : size >> level;
+    size_t shifted = size >> level;
+    return shifted | size_t'(shifted[14:1] == '0);
   endfunction
 
   // Mixes a base address into the choice of bank and set.

@@ -22,6 +22,7 @@ address/tex_wrap.sv
 cache/tex_cache.sv
 cache/tex_fetch.sv
 cache/tex_fill.sv
+cache/tex_level.sv
 cache/tex_read.sv
 cache/tex_split.sv
 cache/tex_tag_bank.sv
@@ -29,7 +30,9 @@ cache/tex_tags.sv
 cache/tex_tile_address.sv
 cells/tex_bypass.sv
 cells/tex_credits.sv
+cells/tex_delay.sv
 cells/tex_fifo.sv
+cells/tex_multiply.sv
 cells/tex_ram.sv
 cells/tex_valids.sv
 filter/tex_accumulate.sv
@@ -45,8 +48,11 @@ setup/tex_ellipse.sv
 setup/tex_gram.sv
 setup/tex_half_step.sv
 setup/tex_lod.sv
+setup/tex_log2.sv
 setup/tex_reciprocal.sv
 setup/tex_state.sv
 setup/tex_subtract.sv
+setup/tex_to_channel.sv
+setup/tex_to_position.sv
 tex_counters.sv
 tex_unit.sv

@@ -58,12 +58,19 @@ module tex_unit
     $error("CacheBytes must be Ways x Banks x 64 x a power of two");
   end
 
+  if (QuadDepth < CoordsLatency + LodLatency + 3 ||
+      ProbeDepth < SequencerLatency + AddressLatency + MatchLatency + 3 ||
+      ResponseDepth < ReadLatency + ExpandLatency + FilterLatency + ResolveLatency + 3)
+  begin : g_bad_depth
+    $error("A FIFO is too shallow for its stretch to run at full rate");
+  end
+
   assign ar_size_o = 3'($clog2(BusBytes));
   assign ar_burst_o = 2'b01;  // INCR
 
   // From a request to the plan of its probes.
 
-  logic request, state_valid, coords_valid, spans_faces, lod_valid;
+  logic request, state_valid, shading_valid, coords_valid, spans_faces, lod_valid;
   addressing_t state_addressing;
   lod_scale_t lod_scale;
   lod_control_t lod_control;
@@ -83,6 +90,7 @@ module tex_unit
       .addressing_o(state_addressing),
       .scale_o(lod_scale),
       .control_o(lod_control),
+      .shading_valid_o(shading_valid),
       .shading_o(state_shading)
   );
 
@@ -123,18 +131,22 @@ module tex_unit
       .clk_i, .rst_i, .take_i(request), .give_i(quad_pop), .available_o(request_ready_o)
   );
   tex_bypass #(.T(addressing_t), .Depth(QuadDepth)) addressing_bypass (
-      .clk_i, .rst_i, .put_i(state_valid), .data_i(state_addressing), .take_i(quad_pop), .data_o(quad_addressing)
+      .clk_i, .rst_i, .put_i(state_valid), .data_i(state_addressing),
+      .take_i(quad_pop), .data_o(quad_addressing)
   );
   tex_bypass #(.T(coords_t), .Depth(QuadDepth)) coords_bypass (
-      .clk_i, .rst_i, .put_i(coords_valid), .data_i(new_coords), .take_i(quad_pop), .data_o(quad_coords)
+      .clk_i, .rst_i, .put_i(coords_valid), .data_i(new_coords),
+      .take_i(quad_pop), .data_o(quad_coords)
   );
   tex_fifo #(.T(plan_t), .Depth(QuadDepth)) quad_queue (
-      .clk_i, .rst_i, .push_i(lod_valid), .data_i(new_plan), .pop_i(quad_pop), .valid_o(quad_valid), .data_o(quad_plan)
+      .clk_i, .rst_i, .push_i(lod_valid), .data_i(new_plan),
+      .pop_i(quad_pop), .valid_o(quad_valid), .data_o(quad_plan)
   );
 
   // From a plan to taps.
 
-  logic probe_credit, send, last_probe, sequencer_valid, address_valid, probe_valid, probe_pop;
+  logic probe_credit, send, last_probe, sequencer_valid, address_valid;
+  logic probe_valid, probe_pop, probe_done;
   probe_t sent_probe;
   position_t [2:0][3:0] positions;
   addressing_t sent_addressing;
@@ -169,10 +181,11 @@ module tex_unit
   );
 
   tex_credits #(.Depth(ProbeDepth)) probe_credits (
-      .clk_i, .rst_i, .take_i(send), .give_i(probe_pop), .available_o(probe_credit)
+      .clk_i, .rst_i, .take_i(send), .give_i(probe_done), .available_o(probe_credit)
   );
   tex_fifo #(.T(addressed_probe_t), .Depth(ProbeDepth)) probe_queue (
-      .clk_i, .rst_i, .push_i(address_valid), .data_i(new_probe), .pop_i(probe_pop), .valid_o(probe_valid), .data_o(probe)
+      .clk_i, .rst_i, .push_i(address_valid), .data_i(new_probe),
+      .pop_i(probe_pop), .valid_o(probe_valid), .data_o(probe)
   );
 
   // From taps to texels.
@@ -192,6 +205,7 @@ module tex_unit
       .probe_valid_i(probe_valid),
       .probe_i(probe),
       .probe_pop_o(probe_pop),
+      .probe_done_o(probe_done),
       .invalidate_valid_i,
       .invalidate_ready_o,
       .response_credit_i(response_credit),
@@ -215,7 +229,7 @@ module tex_unit
   tex_bypass #(.T(shading_t), .Depth(QuadsToExpand)) shading_bypass (
       .clk_i,
       .rst_i,
-      .put_i(state_valid),
+      .put_i(shading_valid),
       .data_i(state_shading),
       .take_i(read_valid && read_footprint.routing.last),
       .data_o(shading)
@@ -274,7 +288,8 @@ module tex_unit
       .clk_i, .rst_i, .take_i(takes_credit), .give_i(response), .available_o(response_credit)
   );
   tex_fifo #(.T(response_t), .Depth(ResponseDepth)) response_queue (
-      .clk_i, .rst_i, .push_i(resolve_valid), .data_i(new_response), .pop_i(response), .valid_o(response_valid_o), .data_o(response_o)
+      .clk_i, .rst_i, .push_i(resolve_valid), .data_i(new_response),
+      .pop_i(response), .valid_o(response_valid_o), .data_o(response_o)
   );
 
   tex_counters #(.MostQuads(QuadsToExpand + ResponseDepth)) counters (

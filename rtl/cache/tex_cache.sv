@@ -25,6 +25,7 @@ module tex_cache
     input  logic                   probe_valid_i,
     input  addressed_probe_t       probe_i,
     output logic                   probe_pop_o,
+    output logic                   probe_done_o,  // later than its pop: its credit is free
     input  logic                   invalidate_valid_i,
     output logic                   invalidate_ready_o,
     input  logic                   response_credit_i,
@@ -83,18 +84,17 @@ module tex_cache
 
   // Split and tags. An invalidate holds back the next probe, and is taken between two.
 
-  logic pass_credit, issue, ends_probe, mid_probe, tags_idle, sweeping, invalidate, read;
-  logic split_valid, tags_valid;
+  logic pass_credit, matched, issue, ends_probe, mid_probe, tags_idle, sweeping, invalidate;
+  logic read, split_valid, tags_valid;
   pass_t split_pass;
-  surface_t surface;
-  logic [3:0] level;
+  level_t level;
   logic [Banks-1:0] banks;
   tile_t [Banks-1:0] tile;
   lines_t found_lines;
   misses_t found_misses;
 
-  assign issue = probe_valid_i && pass_credit && !sweeping && (!invalidate_valid_i || mid_probe);
-  assign probe_pop_o = issue && ends_probe;
+  assign issue = matched && pass_credit && !sweeping && (!invalidate_valid_i || mid_probe);
+  assign probe_done_o = issue && ends_probe;
   assign invalidate_ready_o = tags_idle && !mid_probe;
   assign invalidate = invalidate_valid_i && invalidate_ready_o;
 
@@ -102,24 +102,26 @@ module tex_cache
       .clk_i, .rst_i, .take_i(issue), .give_i(read), .available_o(pass_credit)
   );
 
-  tex_split #(.Banks(Banks)) split (
+  tex_split #(.Features(Features), .Banks(Banks), .Sets(Sets)) split (
       .clk_i,
       .rst_i,
-      .issue_i(issue),
+      .probe_valid_i,
       .probe_i,
+      .probe_pop_o,
+      .ready_o(matched),
+      .issue_i(issue),
       .ends_probe_o(ends_probe),
       .mid_probe_o(mid_probe),
       .valid_o(split_valid),
       .pass_o(split_pass),
-      .surface_o(surface),
       .level_o(level),
       .banks_o(banks),
       .tile_o(tile)
   );
 
   tex_tags #(
-      .Banks(Banks), .Sets(Sets), .Ways(Ways), .Policy(Policy), .FifoDepth(FifoDepth),
-      .lines_t(lines_t), .misses_t(misses_t)
+      .Features(Features), .Banks(Banks), .Sets(Sets), .Ways(Ways), .Policy(Policy),
+      .FifoDepth(FifoDepth), .lines_t(lines_t), .misses_t(misses_t)
   ) tags (
       .clk_i,
       .rst_i,
@@ -127,7 +129,6 @@ module tex_cache
       .idle_o(tags_idle),
       .sweeping_o(sweeping),
       .valid_i(split_valid),
-      .surface_i(surface),
       .level_i(level),
       .half_i(split_pass.footprint.routing.half),
       .banks_i(banks),
@@ -149,7 +150,8 @@ module tex_cache
       .clk_i, .rst_i, .put_i(split_valid), .data_i(split_pass), .take_i(read), .data_o(pass)
   );
   tex_fifo #(.T(lines_t), .Depth(FifoDepth)) pass_queue (
-      .clk_i, .rst_i, .push_i(tags_valid), .data_i(found_lines), .pop_i(read), .valid_o(pass_valid), .data_o(lines)
+      .clk_i, .rst_i, .push_i(tags_valid), .data_i(found_lines),
+      .pop_i(read), .valid_o(pass_valid), .data_o(lines)
   );
   tex_fifo #(.T(misses_t), .Depth(FifoDepth)) miss_queue (
       .clk_i,
@@ -172,8 +174,8 @@ module tex_cache
   fill_number_t fills_done;
 
   tex_fetch #(
-      .Banks(Banks), .MissDepth(MissDepth), .RawBeats(RawBeats), .BusBytes(BusBytes),
-      .miss_t(miss_t), .misses_t(misses_t), .fill_t(fill_t)
+      .Features(Features), .Banks(Banks), .MissDepth(MissDepth), .RawBeats(RawBeats),
+      .BusBytes(BusBytes), .miss_t(miss_t), .misses_t(misses_t), .fill_t(fill_t)
   ) fetcher (
       .clk_i,
       .rst_i,
@@ -223,7 +225,10 @@ module tex_cache
   assign read = pass_valid && filled && (!ends_quad || response_credit_i);
   assign takes_credit_o = read && ends_quad;
 
-  always_ff @(posedge clk_i) passes_read_q <= rst_i ? '0 : passes_read_q + pass_number_t'(read);
+  always_ff @(posedge clk_i) begin
+    if (rst_i) passes_read_q <= '0;
+    else if (read) passes_read_q <= passes_read_q + 1'b1;
+  end
 
   tex_read #(.Banks(Banks), .LineBits(LineBits)) reader (
       .clk_i,

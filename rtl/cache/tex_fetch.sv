@@ -1,12 +1,13 @@
-// The fetch stage: turns misses into bus reads and fills, one a cycle, in order. A tile smaller than
-// a beat shares it with its neighbours, so such beats are kept raw and read only once; their tags
-// are here and their bytes in tex_fill. It stalls while MissDepth fills are outstanding, or the bus
-// does not take its reads.
+// The fetch stage: turns misses into bus reads and fills, one a cycle, in order. A tile smaller
+// than a beat shares it with its neighbours, so such beats are kept raw and read only once; their
+// tags are here and their bytes in tex_fill. It stalls while MissDepth fills are outstanding, or
+// the bus does not take its reads.
 module tex_fetch
   import tex_pkg::*;
   import tex_stage_pkg::*;
   import tex_format_pkg::*;
 #(
+    parameter features_t Features = '1,
     parameter int unsigned Banks = 4,
     parameter int unsigned MissDepth = 64,
     parameter int unsigned RawBeats = 16,
@@ -41,30 +42,34 @@ module tex_fetch
     logic [3:0] length;
   } read_t;
 
-  logic [Banks-1:0] sent_q, waiting;
+  logic [Banks-1:0] sent_q, waiting, later;
   logic [RawBeats-1:0] raw_valid_q;
   beat_address_t raw_tag_q[RawBeats];
   logic [RawBits-1:0] next_raw_q;
-  logic fill_credit, read_credit, fetch, send_read;
+  logic fill_credit, read_credit, fetch, send_read, read_taken;
   fill_t fill;
   read_t read, head;
 
   assign waiting = misses_i.banks & ~sent_q;
+  assign later = Banks'(above_lowest(32'(waiting)));
   assign fetch = misses_valid_i && fill_credit && read_credit;
-  assign misses_pop_o = fetch && (waiting & (waiting - 1'b1)) == '0;
+  assign misses_pop_o = fetch && (waiting & later) == '0;
+  assign read_taken = ar_valid_o && ar_ready_i;
   assign send_read = fetch && !fill.raw_hit;
 
   always_comb begin
     automatic logic [BankBits-1:0] bank = BankBits'(lowest_bit(32'(waiting)));
     automatic miss_t miss = misses_i.miss[bank];
-    automatic logic [2:0] bytes_log2 = tile_bytes_log2(misses_i.format);
+    automatic format_e format = format_among(Features, misses_i.format);
+    automatic logic [2:0] bytes_log2 = tile_bytes_log2(format);
+    automatic logic [RawBits-1:0] found = '0;  // at most one entry has the beat
     if (bytes_log2 == 7) bytes_log2 = 6;
 
     fill = '{
         bank: bank,
         line: miss.line,
         release_at: miss.release_at,
-        format: misses_i.format,
+        format: format,
         half: misses_i.half,
         raw: 32'(bytes_log2) < BusBits,
         raw_hit: 1'b0,
@@ -73,16 +78,18 @@ module tex_fetch
     };
     read.address = beat_address_t'({miss.address, 3'b0} >> BusBits);
     read.length = fill.raw ? '0 : 4'((32'd1 << bytes_log2 >> BusBits) - 1);
-    if (fill.raw)
+    if (fill.raw) begin
       for (int entry = 0; entry < RawBeats; entry++)
         if (raw_valid_q[entry] && raw_tag_q[entry] == read.address) begin
           fill.raw_hit = 1'b1;
-          fill.raw_entry = RawBits'(entry);
+          found |= RawBits'(entry);
         end
+      if (fill.raw_hit) fill.raw_entry = found;
+    end
   end
 
   always_ff @(posedge clk_i) begin
-    if (fetch) sent_q <= misses_pop_o ? '0 : sent_q | (waiting & -waiting);
+    if (fetch) sent_q <= misses_pop_o ? '0 : ~later;
     if (send_read && fill.raw) begin
       raw_valid_q[next_raw_q] <= 1'b1;
       raw_tag_q[next_raw_q] <= read.address;
@@ -99,14 +106,16 @@ module tex_fetch
       .clk_i, .rst_i, .take_i(fetch), .give_i(fill_pop_i), .available_o(fill_credit)
   );
   tex_fifo #(.T(fill_t), .Depth(MissDepth)) fill_queue (
-      .clk_i, .rst_i, .push_i(fetch), .data_i(fill), .pop_i(fill_pop_i), .valid_o(fill_valid_o), .data_o(fill_o)
+      .clk_i, .rst_i, .push_i(fetch), .data_i(fill),
+      .pop_i(fill_pop_i), .valid_o(fill_valid_o), .data_o(fill_o)
   );
 
   tex_credits #(.Depth(ReadDepth)) read_credits (
-      .clk_i, .rst_i, .take_i(send_read), .give_i(ar_valid_o && ar_ready_i), .available_o(read_credit)
+      .clk_i, .rst_i, .take_i(send_read), .give_i(read_taken), .available_o(read_credit)
   );
   tex_fifo #(.T(read_t), .Depth(ReadDepth)) read_queue (
-      .clk_i, .rst_i, .push_i(send_read), .data_i(read), .pop_i(ar_valid_o && ar_ready_i), .valid_o(ar_valid_o), .data_o(head)
+      .clk_i, .rst_i, .push_i(send_read), .data_i(read),
+      .pop_i(read_taken), .valid_o(ar_valid_o), .data_o(head)
   );
 
   assign ar_addr_o = {head.address, BusBits'(0)};

@@ -70,7 +70,8 @@ module tex_read
         automatic port_t [3:0] ports = '0;
         for (int t = slot; t < 16; t += 4) begin
           automatic logic [3:0] word = pass_i.word[t];
-          if (pass_i.taps[t]) ports[{word[2], word[0]}] = {BankBits'(pass_i.bank[t]), word[3], word[1]};
+          automatic port_t port = {BankBits'(pass_i.bank[t]), word[3], word[1]};
+          if (pass_i.taps[t]) ports[{word[2], word[0]}] = port;
           parity_q[t] <= {word[2], word[0]};
         end
         ports_q[slot] <= ports;

@@ -3,7 +3,9 @@
 module tex_tags
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_format_pkg::*;
 #(
+    parameter features_t Features = '1,
     parameter int unsigned Banks = 4,
     parameter int unsigned Sets = 16,
     parameter int unsigned Ways = 4,
@@ -18,8 +20,7 @@ module tex_tags
     output logic              idle_o,
     output logic              sweeping_o,
     input  logic              valid_i,
-    input  surface_t          surface_i,
-    input  logic [3:0]        level_i,
+    input  level_t            level_i,
     input  logic              half_i,
     input  logic [Banks-1:0]  banks_i,
     input  tile_t [Banks-1:0] tile_i,
@@ -30,11 +31,10 @@ module tex_tags
 
   localparam int unsigned SetBits = index_bits(Sets);
 
-  typedef struct packed {
-    format_e format;
-    logic half;
-    logic [AddressBits-1:3] address;
-  } tag_t;
+  // A tag is {format, half, address}. With only RGBA8 it is the address of a whole line.
+  localparam int unsigned TagBits = has_formats(Features) ? $bits(format_e) + 1 + AddressBits - 3
+                                                          : AddressBits - 6;
+  localparam int unsigned TagShift = has_formats(Features) ? 0 : 3;
 
   logic [TagsLatency-1:1] valid_q;
   logic [SetBits-1:0] swept_q;
@@ -77,50 +77,57 @@ module tex_tags
   logic [3:0] priority_q;
   format_e format1_q, format2_q;
   logic [2:1] half_q;
+  pass_number_t pass2_q;
 
   always_ff @(posedge clk_i) begin
     {banks1_q, banks2_q} <= {banks_i, banks1_q};
-    {format1_q, format2_q} <= {surface_i.format, format1_q};
+    {format1_q, format2_q} <= {level_i.format, format1_q};
+    pass2_q <= pass_q;
     half_q <= {half_q[1], half_i};
-    priority_q <= surface_i.cache_priority;
+    priority_q <= level_i.cache_priority;
   end
+
+  // The line may be written once so many passes were read. A reader further back than the FIFO is
+  // deep has left.
+  function automatic pass_number_t release_of(pass_number_t read_by);
+    pass_number_t between = pass2_q - read_by;
+    return 32'(between) < FifoDepth ? read_by : pass2_q - pass_number_t'(FifoDepth);
+  endfunction
 
   for (genvar b = 0; b < Banks; b++) begin : g_bank
     logic [AddressBits-1:3] address, address_q;
     logic [SetBits-1:0] set;
     logic [index_bits(Sets * Ways)-1:0] line;
-    pass_number_t release_at;
+    pass_number_t read_by;
 
-    tex_tile_address #(.Banks(Banks), .Sets(Sets)) place (
+    tex_tile_address #(.Features(Features), .Banks(Banks), .Sets(Sets)) place (
         .clk_i,
         .enable_i(valid_i && banks_i[b]),
-        .surface_i,
         .level_i,
-        .half_i,
         .tile_i(tile_i[b]),
         .address_o(address),
         .set_o(set)
     );
 
-    tex_tag_bank #(.tag_t(tag_t), .Sets(Sets), .Ways(Ways), .Policy(Policy), .FifoDepth(FifoDepth)) bank (
+    tex_tag_bank #(.TagBits(TagBits), .Sets(Sets), .Ways(Ways), .Policy(Policy)) bank (
         .clk_i,
         .look_up_i(valid_q[1] && banks1_q[b]),
         .sweep_i(sweeping_o),
         .first_sweep_i(first_sweep_q),
         .set_i(sweeping_o ? swept_q : set),
-        .tag_i({format1_q, half_q[1], address}),
+        .tag_i(TagBits'({format1_q, half_q[1], address} >> TagShift)),
         .priority_i(priority_q),
-        .pass_i(pass_q),
+        .passes_i(pass_q + 1'b1),
         .random_i(random_q[7:0]),
         .miss_o(missed[b]),
         .line_o(line),
-        .release_o(release_at)
+        .read_by_o(read_by)
     );
 
     always_ff @(posedge clk_i) address_q <= address;
 
     assign lines_o.line[b] = line;
-    assign misses_o.miss[b] = {address_q, line, release_at};
+    assign misses_o.miss[b] = {address_q, line, release_of(read_by)};
   end
 
   assign lines_o.banks = banks2_q;

@@ -16,6 +16,9 @@ module tex_credits #(
 
   assign available_o = left_q != '0;
 
-  always_ff @(posedge clk_i) left_q <= rst_i ? Bits'(Depth) : left_q + Bits'(give_i) - Bits'(take_i);
+  always_ff @(posedge clk_i) begin
+    if (rst_i) left_q <= Bits'(Depth);
+    else if (give_i != take_i) left_q <= give_i ? left_q + 1'b1 : left_q - 1'b1;
+  end
 
 endmodule

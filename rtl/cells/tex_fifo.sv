@@ -15,11 +15,13 @@ module tex_fifo #(
 
   localparam int unsigned Bits = tex_stage_pkg::index_bits(Depth);
 
-  logic [Bits:0] tail_q, head_q, head_d;
+  logic [Bits:0] tail_q, head_q, second, head_d;
   logic valid_d;
 
-  assign head_d = head_q + (Bits + 1)'(pop_i);
-  assign valid_d = head_d != tail_q;
+  // pop_i comes late in the cycle, so it only chooses.
+  assign second = head_q + 1'b1;
+  assign head_d = pop_i ? second : head_q;
+  assign valid_d = pop_i ? second != tail_q : head_q != tail_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
@@ -27,7 +29,7 @@ module tex_fifo #(
       head_q <= '0;
       valid_o <= 1'b0;
     end else begin
-      tail_q <= tail_q + (Bits + 1)'(push_i);
+      if (push_i) tail_q <= tail_q + 1'b1;
       head_q <= head_d;
       valid_o <= valid_d;
     end

@@ -13,7 +13,9 @@ module tex_ram #(
     output T                       read_data_o
 );
 
-  (* no_rw_check *) logic [$bits(T)-1:0] words_q[2**AddressBits];
+  // On an FPGA, even a shallow RAM of some width is cheaper as a block than as LUTs.
+  (* no_rw_check, ram_style = $bits(T) >= 18 ? "block" : "logic" *)
+  logic [$bits(T)-1:0] words_q[2**AddressBits];
 
   always_ff @(posedge clk_i) if (write_i) words_q[write_address_i] <= write_data_i;
   always_ff @(posedge clk_i) if (read_i) read_data_o <= words_q[read_address_i];

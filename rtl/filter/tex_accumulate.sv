@@ -1,64 +1,86 @@
-// One channel of one lane: adds up a quad's terms, and gives the sum as binary32.
-// The sum is stage 1, its magnitude stage 2, and float_o follows from that without a register.
+// One channel of one lane: adds up a quad's terms, and gives the sum as binary32. The exponent runs
+// one stage ahead of the sum. Latency 5; enable_i[n] loads stage n + 1: the first two for every
+// term, and the rest only for a quad's last.
 module tex_accumulate
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_format_pkg::*;
 #(
-    parameter logic HasFloats = 1'b1
+    parameter features_t Features = '1
 ) (
-    input  logic    clk_i,
-    input  logic    add_i,
-    input  logic    first_i,   // the term begins a quad
-    input  sum_t    term_i,
-    input  logic    round_i,   // stage 1 holds a whole quad
-    input  logic    convert_i, // stage 2 does
-    input  number_e number_i,  // stage 2
-    output float_t  float_o
+    input  logic       clk_i,
+    input  logic [4:0] enable_i,
+    input  logic [1:0] first_i,   // bit n: stage n's term begins a quad
+    input  sum_t       term_i,
+    input  number_e    number_i,  // stage 4
+    output float_t     float_o
 );
 
-  sum_t total_q;
-  logic [24:0] magnitude_q;
-  logic [7:0] exponent_q;
-  logic [1:0] special_q;
-  logic negative_q;
+  localparam logic HasFloats = has_floats(Features);
+  localparam logic HasSigns = has_decoded_formats(Features);
+  localparam int unsigned Bits = HasSigns ? 25 : 24;
+
+  typedef struct packed {
+    logic [1:0] special;
+    logic [7:0] exponent;
+  } scale_t;
+
+  scale_t scale1_q, scale2_q, scale3_q, scale4_q;
+  logic signed [31:0] term_q, total_q;
+  logic [4:0] gap_q, zeros_q;
+  logic larger_q;
+  logic [4:3] negative_q;
+  logic [Bits-1:0] magnitude_q;
+  logic [23:0] mantissa_q;
 
   always_ff @(posedge clk_i) begin
-    if (add_i) begin
-      automatic sum_t total = first_i ? '0 : total_q;
-      automatic logic larger = HasFloats && term_i.exponent > total.exponent;
-      automatic logic [7:0] gap = larger ? term_i.exponent - total.exponent : total.exponent - term_i.exponent;
-      automatic logic signed [31:0] kept = larger ? term_i.value : total.value;
-      automatic logic signed [31:0] shifted = larger ? total.value : term_i.value;
-      if (HasFloats) shifted = shifted >>> (gap > 31 ? 5'd31 : gap[4:0]);
-      total_q <= {total.special | term_i.special, larger ? term_i.exponent : total.exponent, kept + shifted};
+    if (enable_i[0]) begin
+      automatic scale_t so_far = first_i[0] ? '0 : scale1_q;
+      automatic logic [8:0] ahead = 9'(so_far.exponent) - 9'(term_i.exponent);
+      automatic logic [7:0] gap = 8'(negate_if(ahead[8], 32'(ahead)));
+      automatic logic [7:0] exponent = ahead[8] ? term_i.exponent : so_far.exponent;
+      scale1_q <= HasFloats ? {so_far.special | term_i.special, exponent} : '0;
+      gap_q <= !HasFloats ? '0 : gap[7:5] != '0 ? '1 : gap[4:0];
+      larger_q <= !HasFloats || ahead[8];
+      term_q <= term_i.value;
     end
 
-    if (round_i) begin
-      automatic value_t value = value_t'((total_q.value + 64) >>> 7);
-      magnitude_q <= value < 0 ? -value : value;
-      negative_q <= value < 0;
-      exponent_q <= total_q.exponent;
-      special_q <= total_q.special;
+    if (enable_i[1]) begin
+      automatic logic signed [31:0] total = first_i[1] ? '0 : total_q;
+      automatic logic signed [31:0] smaller = larger_q ? total : term_q;
+      total_q <= add(larger_q ? term_q : total, smaller >>> gap_q);
+      scale2_q <= scale1_q;
     end
-  end
 
-  // A UNORM v is v / (2^24 - 1): the bits of v over and over. So the bit after the mantissa is v's
-  // leading one, and the nearest float is always the one after v / 2^24.
-  function automatic float_t to_float();
-    logic [5:0] length = bit_length(32'(magnitude_q));
-    logic [22:0] fraction = 23'({magnitude_q, 24'b0} >> length);
-    logic [7:0] scale = number_i == Unorm ? 8'd126 : number_i == Snorm ? 8'd128 : exponent_q;
-    logic signed [9:0] exponent = 10'(scale) + 10'(length) - 10'd24;
-    if (special_q == 2'b11) return 32'h7fc00000;
-    if (special_q != '0) return {special_q[1], 31'h7f800000};
-    if (length == '0 || exponent <= 0) return '0;
-    if (exponent >= 255) return {negative_q, 31'h7f7fffff};
-    return {negative_q, {exponent[7:0], fraction} + 31'(number_i == Unorm)};
-  endfunction
+    if (enable_i[2]) begin
+      automatic logic negative = HasSigns && total_q < 0;
+      magnitude_q <= Bits'(round_with_sign(negative, total_q[31:7], total_q[6]));
+      negative_q[3] <= negative;
+      scale3_q <= scale2_q;
+    end
 
-  always_comb begin
-    float_o = '0;
-    if (convert_i) float_o = to_float();
+    if (enable_i[3]) begin
+      {zeros_q, mantissa_q} <= 29'(normalize(32'(magnitude_q) << (32 - Bits)) >> 8);
+      negative_q[4] <= negative_q[3];
+      scale4_q <= scale3_q;
+    end
+
+    // A UNORM v is v / (2^24 - 1): the bits of v over and over. So the bit after the mantissa is
+    // v's leading one, and the nearest float is always the one after v / 2^24.
+    if (enable_i[4]) begin
+      automatic logic floats = HasFloats && number_i == Float;
+      automatic logic unorm = !HasSigns || number_i == Unorm;
+      automatic logic [7:0] scale = floats ? scale4_q.exponent : unorm ? 8'd126 : 8'd128;
+      automatic logic signed [9:0] exponent = 10'(scale) + 10'(Bits - 24) - 10'(zeros_q);
+      automatic logic special = scale4_q.special != '0;
+      automatic logic huge = floats && exponent >= 255;
+      automatic logic zero = !mantissa_q[23] || (floats && exponent <= 0);
+      automatic float_t f = {negative_q[4], {exponent[7:0], mantissa_q[22:0]} + 31'(unorm)};
+      if (huge) f[30:0] = 31'h7f7fffff;
+      if (special) f[31:22] = {scale4_q.special == 2'b10, 8'hff, scale4_q.special == 2'b11};
+      float_o[31:22] <= zero && !special ? '0 : f[31:22];
+      float_o[21:0] <= zero || special ? '0 : f[21:0];
+    end
   end
 
 endmodule

@@ -1,45 +1,81 @@
 // One channel of one slot: fills in a cube's corner, blends the four taps, and applies the slot's
-// weight. enable_i[n] loads stage n + 1; inputs join at the stages named.
+// weight. Latency 7; enable_i[n] loads stage n + 1; inputs join at the stages named.
 module tex_bilinear
   import tex_stage_pkg::*;
-(
+#(
+    parameter logic HasCorners = 1'b1
+) (
     input  logic               clk_i,
-    input  logic [3:0]         enable_i,
+    input  logic [6:0]         enable_i,
     input  value_t             taps_i[4],  // stage 0
-    input  logic [3:0]         corner_i,   // stage 0: the tap that is the mean of the others
-    input  logic [8:0]         across_i,   // stage 1, Q1.8
-    input  logic [8:0]         down_i,     // stage 2, Q1.8
-    input  weight_t            weight_i,   // stage 3
-    output logic signed [31:0] term_o      // stage 4, with 7 guard bits
+    input  logic [1:0]         cornered_i, // bit n: stage n's probe has a corner somewhere
+    input  logic [3:0]         corner_i,   // stage 2: the tap that is the mean of the others
+    input  logic [8:0]         across_i,   // stage 3, Q1.8
+    input  logic [8:0]         down_i,     // stage 5, Q1.8
+    input  weight_t            weight_i,   // stage 6
+    output logic signed [31:0] term_o      // with 7 guard bits
 );
 
+  typedef logic [5:0] thirds_t[64];  // of {remainder, digit}: {remainder, digit of the quotient}
+
+  function automatic thirds_t make_thirds();
+    for (int i = 0; i < 64; i++) make_thirds[i] = {2'(i % 3), 4'(i / 3)};
+  endfunction
+
+  localparam thirds_t Thirds = make_thirds();
+
+  // Rounded down, by long division in hexadecimal. A sign is -1, which is 3 x -1 + 2.
+  function automatic value_t third_of(logic signed [27:0] sum);
+    logic [1:0] remainder = {sum < 0, 1'b0};
+    value_t quotient = '0;
+    for (int digit = 6; digit >= 0; digit--) begin
+      logic [5:0] third = Thirds[{remainder, sum[4*digit+:4]}];
+      remainder = third[5:4];
+      quotient = quotient << 4 | value_t'(third[3:0]);
+    end
+    return quotient;
+  endfunction
+
   // Rounded half up. No difference is wider than a value.
-  function automatic value_t lerp(value_t a, value_t b, logic [8:0] weight);
-    value_t difference = b - a;
-    return a + value_t'((34'(difference) * $signed(34'(weight)) + 34'sd128) >>> 8);
+  function automatic value_t lerp(value_t from, value_t difference, logic [8:0] weight);
+    return value_t'((33'(difference) * $signed(33'(weight)) + $signed({from, 8'd128})) >>> 8);
   endfunction
 
-  // The corner itself is zero until now. The shifts multiply by 32/3, closely enough to round right.
-  function automatic value_t mean_of_three();
-    logic signed [30:0] mean = (31'(taps_i[0]) + 31'(taps_i[1]) + 31'(taps_i[2]) + 31'(taps_i[3])) <<< 3;
-    for (int shift = 2; shift <= 16; shift *= 2) mean += mean >>> shift;
-    return value_t'((mean + 31'sd16) >>> 5);
-  endfunction
-
-  value_t taps_q[4], upper_q, lower_q, color_q;
+  value_t tap1_q[4], tap2_q[4], mean_q;
+  logic signed [26:0] sum_q;
+  value_t upper_left_q, upper_change_q, lower_left_q, lower_change_q;
+  value_t upper_q, lower_q, top_q, change_q, color_q;
 
   always_ff @(posedge clk_i) begin
-    if (enable_i[0]) begin
-      automatic value_t mean = '0;
-      if (corner_i != '0) mean = mean_of_three();
-      for (int tap = 0; tap < 4; tap++) taps_q[tap] <= corner_i[tap] ? mean : taps_i[tap];
+    // The corner itself is zero until stage 3. The sum has one more, to round the mean.
+    if (enable_i[0]) tap1_q <= taps_i;
+    if (cornered_i[0]) begin
+      automatic logic signed [25:0] upper = 26'(add(32'(taps_i[0]), 32'(taps_i[1])));
+      automatic logic signed [25:0] lower = 26'(add(32'(taps_i[2]), 32'(taps_i[3])));
+      sum_q <= 27'(upper) - ~27'(lower);
     end
-    if (enable_i[1]) begin
-      upper_q <= lerp(taps_q[0], taps_q[1], across_i);
-      lower_q <= lerp(taps_q[2], taps_q[3], across_i);
+    if (enable_i[1]) tap2_q <= tap1_q;
+    if (cornered_i[1]) mean_q <= third_of(28'(sum_q));
+
+    if (enable_i[2]) begin
+      automatic value_t taps[4];
+      for (int tap = 0; tap < 4; tap++)
+        taps[tap] = HasCorners && corner_i[tap] ? mean_q : tap2_q[tap];
+      upper_left_q <= taps[0];
+      upper_change_q <= taps[1] - taps[0];
+      lower_left_q <= taps[2];
+      lower_change_q <= taps[3] - taps[2];
     end
-    if (enable_i[2]) color_q <= lerp(upper_q, lower_q, down_i);
-    if (enable_i[3]) term_o <= 32'((43'(color_q) * $signed(43'(weight_i))) >>> 9);
+    if (enable_i[3]) begin
+      upper_q <= lerp(upper_left_q, upper_change_q, across_i);
+      lower_q <= lerp(lower_left_q, lower_change_q, across_i);
+    end
+    if (enable_i[4]) begin
+      top_q <= upper_q;
+      change_q <= lower_q - upper_q;
+    end
+    if (enable_i[5]) color_q <= lerp(top_q, change_q, down_i);
+    if (enable_i[6]) term_o <= 32'((41'(color_q) * $signed(41'(weight_i))) >>> 9);
   end
 
 endmodule

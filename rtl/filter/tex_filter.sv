@@ -1,5 +1,6 @@
 // The filter stage: from a probe's texels to its weighted share of each lane's colour.
-// Latency FilterLatency: two stages align, four blend, and one adds slots into lanes. Never stalls.
+// Latency FilterLatency: three stages align, seven blend, and one adds slots into lanes.
+// Never stalls.
 module tex_filter
   import tex_pkg::*;
   import tex_stage_pkg::*;
@@ -29,79 +30,93 @@ module tex_filter
   assign valid_o = valid_q[FilterLatency];
 
   // Element n is stage n's.
-  logic [2:1][15:0] corners_q;
-  logic [3:1][3:0][7:0] across_q;
-  logic [4:1][3:0][7:0] down_q;
-  logic [4:1] gather_q;
-  weight_t [5:1][3:0] weight_q;
-  outcome_t outcome6;
+  taps_t [5:1] corners_q;
+  logic [4:1] cornered_q;
+  logic [6:1][3:0][7:0] across_q;
+  logic [8:1][3:0][7:0] down_q;
+  logic [8:1] gather_q;
+  weight_t [3:0] weight9;
+  outcome_t outcome9, outcome10_q;
+  logic gather;
+
+  assign gather = Features.gather && gather_i;
 
   always_ff @(posedge clk_i) begin
-    corners_q <= {corners_q[1], Features.cube ? footprint_i.corner_taps : '0};
-    across_q <= {across_q[2:1], footprint_i.across};
-    down_q <= {down_q[3:1], footprint_i.down};
-    gather_q <= {gather_q[3:1], Features.gather && gather_i};
-    weight_q <= {weight_q[4:1], footprint_i.weight};
-    if (valid_q[6]) outcome_o <= outcome6;
+    automatic taps_t corners = Features.cube && valid_i ? footprint_i.corner_taps : '0;
+    corners_q <= {corners_q[4:1], corners};
+    cornered_q <= {cornered_q[3:1], corners != '0};
+    across_q <= {across_q[5:1], gather ? '0 : footprint_i.across};
+    down_q <= {down_q[7:1], gather ? '0 : footprint_i.down};
+    gather_q <= {gather_q[7:1], gather};
+    if (valid_q[9]) outcome10_q <= outcome9;
+    if (valid_q[10]) outcome_o <= outcome10_q;
   end
 
-  tex_bypass #(.T(outcome_t), .Depth(FilterLatency)) outcome_bypass (
-      .clk_i, .rst_i, .put_i(valid_i), .data_i(outcome_i), .take_i(valid_q[6]), .data_o(outcome6)
+  tex_delay #(.T(weight_t [3:0]), .Latency(9)) weight_delay (
+      .clk_i, .enable_i({valid_q[8:1], valid_i}), .data_i(footprint_i.weight), .data_o(weight9)
+  );
+  tex_bypass #(.T(outcome_t), .Depth(10)) outcome_bypass (
+      .clk_i, .rst_i, .put_i(valid_i), .data_i(outcome_i), .take_i(valid_q[9]), .data_o(outcome9)
   );
 
   for (genvar c = 0; c < 4; c++) begin : g_channel
     localparam logic [1:0] Tap = GatheredTap[c];
 
     value_t aligned[4][4];
-    logic [3:0][7:0] exponent;
-    logic [3:0][1:0] special;
-    logic [6:3][3:0][7:0] exponent_q;
-    logic [6:3][3:0][1:0] special_q;
+    logic [3:0][7:0] exponent3, exponent10;
+    logic [3:0][1:0] special3, special10;
     logic signed [31:0] term[4];
     taps_t counts;
 
     // A gathered corner is made of all the other taps.
-    assign counts = gather_i ? 16'hf << 4 * Tap | {4{footprint_i.corner_taps[4*Tap+:4]}} : '1;
+    assign counts = gather ? 16'hf << 4 * Tap | {4{footprint_i.corner_taps[4*Tap+:4]}} : '1;
 
-    tex_align align (
+    tex_align #(.Features(Features)) align (
         .clk_i,
-        .enable_i({valid_q[1], valid_i}),
+        .enable_i({valid_q[2:1], valid_i}),
         .texels_i(texels_i[c]),
-        .floats_i(has_floats(Features) && outcome_i.finishing.number == Float),
+        .floats_i(outcome_i.finishing.number == Float),
         .counts_i(counts),
         .fold_i(outcome_i.routing.fold),
         .value_o(aligned),
-        .exponent_o(exponent),
-        .special_o(special)
+        .exponent_o(exponent3),
+        .special_o(special3)
+    );
+    tex_delay #(.T(logic [39:0]), .Latency(7)) scale_delay (
+        .clk_i,
+        .enable_i(valid_q[9:3]),
+        .data_i(has_floats(Features) ? {exponent3, special3} : '0),
+        .data_o({exponent10, special10})
     );
 
     for (genvar slot = 0; slot < 4; slot++) begin : g_slot
-      tex_bilinear bilinear (
+      tex_bilinear #(.HasCorners(Features.cube)) bilinear (
           .clk_i,
-          .enable_i(valid_q[5:2]),
+          .enable_i(valid_q[9:3]),
           .taps_i(aligned[slot]),
-          .corner_i({corners_q[2][12+slot], corners_q[2][8+slot], corners_q[2][4+slot], corners_q[2][slot]}),
-          .across_i(gather_q[3] ? {Tap[0], 8'b0} : 9'(across_q[3][slot])),
-          .down_i(gather_q[4] ? {Tap[1], 8'b0} : 9'(down_q[4][slot])),
-          .weight_i(weight_q[5][slot]),
+          .cornered_i(cornered_q[4:3]),
+          .corner_i({
+            corners_q[5][12+slot], corners_q[5][8+slot], corners_q[5][4+slot], corners_q[5][slot]
+          }),
+          .across_i({gather_q[6] && Tap[0], across_q[6][slot]}),
+          .down_i({gather_q[8] && Tap[1], down_q[8][slot]}),
+          .weight_i(weight9[slot]),
           .term_o(term[slot])
       );
     end
 
+    // Slots 0 and 3 each take their neighbour in a pair, and then 0 takes 3 if all are one lane's.
     always_ff @(posedge clk_i) begin
-      exponent_q <= {exponent_q[5:3], exponent};
-      special_q <= {special_q[5:3], special};
-      if (valid_q[6]) begin
-        automatic logic [1:0] fold = Features.anisotropy ? outcome6.routing.fold : '0;
-        // A pair of slots adds to a lane that is one of the two.
-        automatic logic signed [31:0] first = term[0] + (fold[0] ? term[1] : term[2]);
-        automatic logic signed [31:0] second = term[3] + (fold[0] ? term[2] : term[1]);
+      if (valid_q[10]) begin
+        automatic logic [1:0] fold = Features.anisotropy ? outcome10_q.routing.fold : '0;
+        automatic logic [31:0] first = add(term[0], fold[0] ? term[1] : fold[1] ? term[2] : '0);
+        automatic logic [31:0] last = add(term[3], fold[0] ? term[2] : fold[1] ? term[1] : '0);
+        first = add(first, fold == 2'b11 ? last : '0);
         for (int lane = 0; lane < 4; lane++) begin
-          automatic logic signed [31:0] value = term[lane];
-          if (fold == 2'b11) value = first + second;
-          else if (fold != '0) value = (2'(lane) & ~fold) == '0 ? first : second;
+          automatic logic [31:0] value = (2'(lane) | fold) == 2'b11 ? last : term[lane];
+          if ((2'(lane) & ~fold) == '0) value = first;
           terms_o[c][lane] <=
-              outcome6.routing.lanes[lane] ? {special_q[6][lane], exponent_q[6][lane], value} : '0;
+              outcome10_q.routing.lanes[lane] ? {special10[lane], exponent10[lane], value} : '0;
         end
       end
     end

@@ -3,7 +3,6 @@
 module tex_resolve
   import tex_pkg::*;
   import tex_stage_pkg::*;
-  import tex_format_pkg::*;
 #(
     parameter features_t Features = '1
 ) (
@@ -18,8 +17,10 @@ module tex_resolve
     output response_t response_o
 );
 
+  // Bit n: stage n holds a quad's last probe.
   logic [ResolveLatency:1] valid_q;
-  logic first_q;
+  logic adding_q;  // stage 1 holds any probe
+  logic [1:0] first_q;  // bit n: the probe at stage n begins a quad
 
   tex_valids #(.Latency(ResolveLatency)) valids (
       .clk_i, .rst_i, .valid_i(valid_i && outcome_i.routing.last), .valid_o(valid_q)
@@ -33,50 +34,56 @@ module tex_resolve
     logic error;
   } summary_t;
 
-  summary_t summary1_q, summary2_q;
+  summary_t summary1_q, summary4, summary5_q;
   float_t floats[4][4];  // [lane][channel]
+
+  tex_delay #(.T(summary_t), .Latency(3)) summary_delay (
+      .clk_i, .enable_i(valid_q[3:1]), .data_i(summary1_q), .data_o(summary4)
+  );
 
   for (genvar lane = 0; lane < 4; lane++) begin : g_lane
     for (genvar c = 0; c < 4; c++) begin : g_channel
-      tex_accumulate #(.HasFloats(has_floats(Features))) accumulate (
+      tex_accumulate #(.Features(Features)) accumulate (
           .clk_i,
-          .add_i(valid_i),
+          .enable_i({valid_q[4:2], adding_q, valid_i}),
           .first_i(first_q),
           .term_i(terms_i[c][lane]),
-          .round_i(valid_q[1]),
-          .convert_i(valid_q[2]),
-          .number_i(summary2_q.finishing.number),
+          .number_i(summary4.finishing.number),
           .float_o(floats[lane][c])
       );
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) first_q <= 1'b1;
-    else if (valid_i) first_q <= outcome_i.routing.last;
+    if (rst_i) first_q[0] <= 1'b1;
+    else if (valid_i) first_q[0] <= outcome_i.routing.last;
+    first_q[1] <= first_q[0];
+    adding_q <= valid_i;
 
     if (valid_i)
       summary1_q <= '{
           finishing: outcome_i.finishing,
           lod: outcome_i.routing.lod,
-          probes: (first_q ? '0 : summary1_q.probes) + 7'(outcome_i.routing.counted),
-          error: (!first_q && summary1_q.error) || outcome_i.error
+          probes: (first_q[0] ? '0 : summary1_q.probes) + 7'(outcome_i.routing.counted),
+          error: (!first_q[0] && summary1_q.error) || outcome_i.error
       };
-    if (valid_q[1]) summary2_q <= summary1_q;
+    if (valid_q[4]) summary5_q <= summary4;
 
-    if (valid_q[2]) begin
+    if (valid_q[5]) begin
       for (int lane = 0; lane < 4; lane++)
         for (int c = 0; c < 4; c++) begin
-          automatic swizzle_e source = summary2_q.finishing.swizzle[c];
-          if (!summary2_q.finishing.mask[lane] || source == SwizzleZero) response_o.rgba[lane][c] <= '0;
-          else if (source == SwizzleOne) response_o.rgba[lane][c] <= 32'h3f800000;
-          else response_o.rgba[lane][c] <= floats[lane][Features.swizzle ? source[1:0] : 2'(c)];
+          automatic swizzle_e source = summary5_q.finishing.swizzle[c];
+          automatic float_t f = floats[lane][Features.swizzle ? source[1:0] : 2'(c)];
+          automatic logic shown = summary5_q.finishing.mask[lane];
+          automatic logic constant = source inside {SwizzleZero, SwizzleOne};
+          response_o.rgba[lane][c] <= !shown || constant ? '0 : f;
+          if (shown && source == SwizzleOne) response_o.rgba[lane][c][29:23] <= '1;
         end
-      response_o.lod <= summary2_q.lod;
-      response_o.tag <= summary2_q.finishing.tag;
-      response_o.probes <= summary2_q.probes;
-      response_o.mask <= summary2_q.finishing.mask;
-      response_o.error <= summary2_q.error;
+      response_o.lod <= summary5_q.lod;
+      response_o.tag <= summary5_q.finishing.tag;
+      response_o.probes <= summary5_q.probes;
+      response_o.mask <= summary5_q.finishing.mask;
+      response_o.error <= summary5_q.error;
     end
   end
 

@@ -1,67 +1,82 @@
 // Scales the derivatives to texels of the base level, as 17-bit magnitudes with one exponent, and
-// gives |dx|^2, |dy|^2 and dx . dy. Latency 4; enable_i[n] loads stage n + 1.
+// gives |dx|^2, |dy|^2 and dx . dy. Latency 5; enable_i[n] loads stage n + 1.
 module tex_gram
   import tex_stage_pkg::*;
 #(
     parameter int unsigned Axes = 3
 ) (
-    input  logic               clk_i,
-    input  logic [3:0]         enable_i,
-    input  derivatives_t       derivatives_i,
-    input  logic [2:0][14:0]   size_mantissa_i,
-    input  logic [2:0][3:0]    size_bits_i,
-    output logic [35:0]        xx_o,
-    output logic [35:0]        yy_o,
-    output logic signed [36:0] xy_o,
-    output logic signed [8:0]  unit_log2_o  // of the scaled derivatives, in texels
+    input  logic                        clk_i,
+    input  logic [4:0]                  enable_i,
+    input  derivative_t [Axes-1:0][1:0] derivatives_i,
+    input  logic [Axes-1:0][14:0]       size_mantissa_i,
+    input  logic [Axes-1:0][3:0]        size_bits_i,
+    output logic [35:0]                 xx_o,
+    output logic [35:0]                 yy_o,
+    output logic signed [36:0]          xy_o,
+    output logic signed [8:0]           unit_log2_o  // of the scaled derivatives, in texels
 );
 
-  logic [16:0] product_q[Axes][2];
   logic [8:0] exponent_q[Axes][2];
-  logic negative_q[Axes][2];
-  logic signed [17:0] texels_q[Axes][2];
-  logic [8:0] top2_q, top3_q;
+  logic [8:0] top2_q, top3_q, top4_q;
   logic signed [35:0] xx_q[Axes], yy_q[Axes], xy_q[Axes];
 
-  always_ff @(posedge clk_i) begin
-    if (enable_i[0])
-      for (int axis = 0; axis < Axes; axis++)
-        for (int step = 0; step < 2; step++) begin
-          automatic derivative_t d = derivatives_i[axis][step];
-          automatic logic [16:0] product = 17'((31'({1'b1, d.fraction}) * 31'(size_mantissa_i[axis])) >> 14);
-          product_q[axis][step] <= d.exponent == '0 ? '0 : product;
-          exponent_q[axis][step] <= d.exponent == '0 ? '0 : 9'(d.exponent) + 9'(size_bits_i[axis]);
-          negative_q[axis][step] <= d.sign;
-        end
+  for (genvar axis = 0; axis < Axes; axis++) begin : g_axis
+    logic [14:0] size_q;
+    logic [2:1] opposed_q;  // only dx . dy needs signs, so dy carries both
 
+    for (genvar step = 0; step < 2; step++) begin : g_step
+      logic [15:0] mantissa_q;
+      logic [16:0] product_q;
+      logic [8:0] exponent2_q;
+      logic signed [17:0] texels_q;
+
+      always_ff @(posedge clk_i) begin
+        if (enable_i[0]) begin
+          automatic logic [7:0] exponent = derivatives_i[axis][step].exponent;
+          mantissa_q <= exponent == '0 ? '0 : {1'b1, derivatives_i[axis][step].fraction};
+          exponent_q[axis][step] <= exponent == '0 ? '0 : 9'(exponent) + 9'(size_bits_i[axis]);
+        end
+        if (enable_i[1]) begin
+          product_q <= 17'((31'(mantissa_q) * 31'(size_q)) >> 14);
+          exponent2_q <= exponent_q[axis][step];
+        end
+        if (enable_i[2]) begin
+          automatic logic [16:0] magnitude = product_q >> (top2_q - exponent2_q);
+          texels_q <= 18'(negate_if(step == 1 && opposed_q[2], 32'(magnitude)));
+        end
+      end
+    end
+
+    always_ff @(posedge clk_i) begin
+      if (enable_i[0]) begin
+        size_q <= size_mantissa_i[axis];
+        opposed_q[1] <= derivatives_i[axis][0].sign != derivatives_i[axis][1].sign;
+      end
+      if (enable_i[1]) opposed_q[2] <= opposed_q[1];
+      if (enable_i[3]) begin
+        xx_q[axis] <= 36'(g_step[0].texels_q) * 36'(g_step[0].texels_q);
+        yy_q[axis] <= 36'(g_step[1].texels_q) * 36'(g_step[1].texels_q);
+        xy_q[axis] <= 36'(g_step[0].texels_q) * 36'(g_step[1].texels_q);
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
     if (enable_i[1]) begin
       automatic logic [8:0] top = '0;
       for (int axis = 0; axis < Axes; axis++) begin
         automatic logic [8:0] dx = exponent_q[axis][0], dy = exponent_q[axis][1];
         automatic logic [8:0] larger = dx > dy ? dx : dy;
-        if (larger > top) top = larger;
+        if (axis == 0 || larger > top) top = larger;
       end
-      for (int axis = 0; axis < Axes; axis++)
-        for (int step = 0; step < 2; step++) begin
-          automatic logic [17:0] magnitude = 18'(product_q[axis][step]) >> (top - exponent_q[axis][step]);
-          texels_q[axis][step] <= negative_q[axis][step] ? -magnitude : magnitude;
-        end
       top2_q <= top;
     end
-
-    if (enable_i[2]) begin
-      for (int axis = 0; axis < Axes; axis++) begin
-        xx_q[axis] <= 36'(texels_q[axis][0]) * 36'(texels_q[axis][0]);
-        yy_q[axis] <= 36'(texels_q[axis][1]) * 36'(texels_q[axis][1]);
-        xy_q[axis] <= 36'(texels_q[axis][0]) * 36'(texels_q[axis][1]);
-      end
-      top3_q <= top2_q;
-    end
-
-    if (enable_i[3]) begin
-      automatic logic [35:0] xx = '0, yy = '0;
-      automatic logic signed [36:0] xy = '0;
-      for (int axis = 0; axis < Axes; axis++) begin
+    if (enable_i[2]) top3_q <= top2_q;
+    if (enable_i[3]) top4_q <= top3_q;
+    if (enable_i[4]) begin
+      automatic logic signed [35:0] xx = xx_q[0], yy = yy_q[0];
+      automatic logic signed [36:0] xy = 37'(xy_q[0]);
+      for (int axis = 1; axis < Axes; axis++) begin
         xx += xx_q[axis];
         yy += yy_q[axis];
         xy += 37'(xy_q[axis]);
@@ -69,7 +84,7 @@ module tex_gram
       xx_o <= xx;
       yy_o <= yy;
       xy_o <= xy;
-      unit_log2_o <= top3_q - 9'd143;
+      unit_log2_o <= top4_q - 9'd143;
     end
   end
 

@@ -26,15 +26,17 @@ module tex_reciprocal (
     end
     if (enable_i[1]) begin
       // The product is so near 2^34 that its low bits say how near.
-      shortfall_q <= 18'(-(26'(mantissa_q) * 26'(guess1_q)) >> 8);
+      shortfall_q <= ~18'((26'(mantissa_q) * 26'(guess1_q) + {26{1'b1}}) >> 8);
       guess2_q <= guess1_q;
     end
     if (enable_i[2]) begin
-      correction_q <= shortfall_q + 18'((36'(shortfall_q) * 36'(shortfall_q)) >>> 26);
+      correction_q <=
+          18'((44'(shortfall_q) * 44'(shortfall_q) + $signed({shortfall_q, 26'b0})) >>> 26);
       guess3_q <= guess2_q;
     end
     if (enable_i[3])
-      reciprocal_o <= {guess3_q, 16'b0} + 27'((30'(correction_q) * $signed(30'(guess3_q))) >>> 10);
+      reciprocal_o <=
+          27'((37'(correction_q) * $signed(37'(guess3_q)) + $signed({guess3_q, 26'b0})) >>> 10);
   end
 
 endmodule

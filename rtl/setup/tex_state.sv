@@ -1,6 +1,6 @@
 // The state stage: what the descriptors and the operation mean for each later stage. Features that
 // are left out are cleared here, so that synthesis drops all that depends on them.
-// Latency 2. Never stalls.
+// Latency 2, and 4 for the shading. Never stalls.
 module tex_state
   import tex_pkg::*;
   import tex_stage_pkg::*;
@@ -18,14 +18,16 @@ module tex_state
     output addressing_t  addressing_o,
     output lod_scale_t   scale_o,
     output lod_control_t control_o,
+    output logic         shading_valid_o,
     output shading_t     shading_o
 );
 
-  localparam logic HasFormats = has_decoded_formats(Features) || Features.bc7;
+  logic [4:1] valid_q;
 
-  logic [2:1] valid_q;
-  tex_valids #(.Latency(2)) valids (.clk_i, .rst_i, .valid_i, .valid_o(valid_q));
+  tex_valids #(.Latency(4)) valids (.clk_i, .rst_i, .valid_i, .valid_o(valid_q));
+
   assign valid_o = valid_q[2];
+  assign shading_valid_o = valid_q[4];
 
   // Stage 1: the request, less what is left out.
 
@@ -34,7 +36,7 @@ module tex_state
   // verilator lint_on UNUSEDSIGNAL
   sampler_descriptor_t sampler_q;
   float_t [3:0] reference_q;
-  float_t lod_q;
+  float_t lod_q;  // held to +-64
   logic [2:0][3:0] offset_q;
   logic [15:0] tag_q;
   logic [3:0] mask_q;
@@ -44,47 +46,57 @@ module tex_state
 
   always_ff @(posedge clk_i) begin
     if (valid_i) begin
+      automatic target_e target = request_i.texture.target;
+      automatic float_t lod = request_i.quad.lod;
+      automatic logic fetch = Features.fetch && request_i.quad.op == OpFetch;
       texture_q <= request_i.texture;
-      if (!HasFormats) texture_q.format <= FmtRgba8;
+      texture_q.format <= format_among(Features, request_i.texture.format);
       if (!Features.border_texels) texture_q.border <= 1'b0;
       if (!Features.srgb) texture_q.srgb <= 1'b0;
       sampler_q <= request_i.sampler;
+      if (fetch) sampler_q.border_color <= '0;
       reference_q <= request_i.quad.depths;
-      lod_q <= sanitize(request_i.quad.lod);
+      lod_q[31:23] <= is_nan(lod[30:0]) ? '0 : {lod[31], lod[30:23] > 133 ? 8'd133 : lod[30:23]};
+      lod_q[22:0] <= lod[30:23] >= 133 ? '0 : lod[22:0];
       offset_q <= Features.offset ? request_i.quad.offset : '0;
       tag_q <= request_i.tag;
       mask_q <= request_i.quad.mask;
       component_q <= request_i.quad.component;
-      fetch_q <= request_i.quad.op == OpFetch;
-      gather_q <= request_i.quad.op == OpGather;
-      compare_q <= request_i.quad.compare;
+      fetch_q <= fetch;
+      gather_q <= Features.gather && request_i.quad.op == OpGather;
+      compare_q <= Features.compare && request_i.quad.compare;
       explicit_q <= request_i.quad.lod_source == LodExplicit;
-      cube_q <= Features.cube && is_cube(request_i.texture.target);
-      array_q <= Features.array && request_i.texture.target >= Target2dArray;
-      if (request_i.texture.target inside {Target1d, Target1dArray}) dimensions_q <= 1;
-      else dimensions_q <= Features.volume && request_i.texture.target == Target3d ? 3 : 2;
-      decoded_q <= has_decoded_formats(Features) ? decoded_format(request_i.texture.format) : FmtRgba8;
+      cube_q <= Features.cube && is_cube(target);
+      array_q <= Features.array && target >= Target2dArray;
+      if (target inside {Target1d, Target1dArray}) dimensions_q <= 1;
+      else dimensions_q <= Features.volume && target == Target3d ? 3 : 2;
+      if (has_decoded_formats(Features)) decoded_q <= decoded_format(request_i.texture.format);
+      else decoded_q <= FmtRgba8;
     end
   end
 
   // Stage 2.
 
   function automatic logic [3:0] ceil_log2(size_t size);
-    return 4'(bit_length(32'(size_t'(size - 1'b1))));
+    return ~4'(leading_zeros({size - 1'b1, 1'b1, 16'b0}));
+  endfunction
+
+  function automatic size_t side_of(logic [1:0] axis);
+    return axis == 0 ? texture_q.width : axis == 1 ? texture_q.height : size_t'(texture_q.depth);
   endfunction
 
   function automatic axis_t axis_of(logic [1:0] axis);
     axis_t result;
     logic layer = array_q && axis == 2;
-    size_t depth = cube_q ? size_t'((22'(texture_q.depth) * 22'd683) >> 12) : size_t'(texture_q.depth);
-    result.size = axis == 0 ? texture_q.width : axis == 1 ? texture_q.height : depth;
+    result.size = side_of(axis);
+    if (cube_q && axis == 2) result.size = size_t'((22'(texture_q.depth) * 22'd683) >> 12);  // / 6
     result.filtered = axis < dimensions_q;
     result.used = result.filtered || layer;
-    result.whole = layer || (Features.fetch && fetch_q);
+    result.whole = layer || fetch_q;
     result.rounds = layer && !fetch_q;
     result.border = result.filtered && texture_q.border;
     result.offset = result.filtered ? offset_q[axis] : '0;
-    if (Features.fetch && fetch_q) result.wrap = WrapClampToBorder;
+    if (fetch_q) result.wrap = WrapClampToBorder;
     else if (!result.filtered) result.wrap = layer ? WrapClampToEdge : WrapRepeat;
     else result.wrap = cube_q ? WrapClamp : sampler_q.wrap[axis];
     return result;
@@ -100,71 +112,44 @@ module tex_state
     result.x_bits = ceil_log2(texture_q.width) + 4'(texture_q.border);
     result.y_bits = ceil_log2(texture_q.height) + 4'(texture_q.border && dimensions_q != 1);
     result.slice_bits =
-        Features.volume || Features.array || Features.cube ? ceil_log2(size_t'(slices)) : '0;
+        has_slices(Features) || Features.cube ? ceil_log2(size_t'(slices)) : '0;
     return result;
   endfunction
 
-  // Q7.8, rounded half up and held to +-64.
+  // Q7.8, rounded half up. A denormal rounds to zero like any other small value.
   function automatic lod_t to_lod(float_t f);
-    logic [30:0] held = f[30:0] > 31'h42800000 ? 31'h42800000 : f[30:0];
-    value_t halves = with_sign(f[31], mantissa_of(held)) >>> (8'd141 - held[30:23]);
+    value_t halves = with_sign(f[31], mantissa_of(f[30:0])) >>> 8 >>> (8'd133 - f[30:23]);
     return lod_t'((halves + 25'sd1) >>> 1);
-  endfunction
-
-  // round(x * (2^bits - 1)) is x * 2^bits - x, here with 6 guard bits.
-  function automatic logic [31:0] to_channel(float_t given);
-    float_t f = sanitize(given);
-    logic [30:0] held = f[30:0] > 31'h3f800000 ? 31'h3f800000 : f[30:0];
-    logic [30:0] fixed = {mantissa_of(held), 7'b0} >> (8'd127 - held[30:23]);  // Q1.30
-    logic narrow = is_16_bit(decoded_q);
-    logic [23:0] code = 24'(((narrow ? fixed >> 8 : fixed) - (fixed >> 24) + 31'd31) >> 6);
-    if (narrow) code = {code[15:0], code[15:8]};
-    case (number_of(decoded_q))
-      Float: return f;
-      Snorm: return 32'(unorm_to_snorm(f[31], code));
-      default: return f[31] ? '0 : 32'(code);
-    endcase
-  endfunction
-
-  // Holds a border colour to a small float format's range. The largest values differ only in a few
-  // fraction bits, and have none set below bit 13.
-  function automatic logic [31:0] clamp_border(logic [31:0] f, logic blue);
-    logic [30:13] largest = {8'd142, 10'h3ff};
-    if (!has_floats(Features) || !(decoded_q inside {[FmtR16f : FmtRgb9e5]})) return f;
-    if (f[31] && texture_q.format inside {FmtR11g11b10f, FmtRgb9e5, FmtBc6hUfloat}) return '0;
-    if (decoded_q == FmtRgb9e5) largest[14:13] = '0;
-    if (decoded_q == FmtR11g11b10f) largest[17:13] = {!blue, 4'b0};
-    return f[30:13] >= largest ? {f[31], largest, 13'b0} : f;
   endfunction
 
   // An incomplete texture is (0, 0, 0, 1), and a comparison gives (r, 0, 0, 1).
   function automatic swizzle_e source_of(logic [1:0] channel);
-    swizzle_e source = texture_q.complete ? texture_q.swizzle[channel] : swizzle_e'({1'b0, channel});
-    logic constant = !texture_q.complete || (Features.compare && compare_q && source != SwizzleR);
+    swizzle_e source = texture_q.complete ? texture_q.swizzle[channel] : swizzle_e'(3'(channel));
+    logic constant = !texture_q.complete || (compare_q && source != SwizzleR);
     if (constant && source <= SwizzleA) return source == SwizzleA ? SwizzleOne : SwizzleZero;
     return source;
   endfunction
+
+  shading_t shading2_q, shading4;  // without the colours
 
   always_ff @(posedge clk_i) begin
     if (valid_q[1]) begin
       // A gather applies the swizzle first, to choose its channel.
       automatic swizzle_e gathered = source_of(compare_q ? '0 : component_q);
-      automatic logic gather = Features.gather && gather_q;
-      automatic logic compare = Features.compare && compare_q;
-      automatic logic [1:0] channel = gather ? gathered[1:0] : '0;
+      automatic logic [1:0] channel = gather_q ? gathered[1:0] : '0;
 
       for (int a = 0; a < 3; a++) begin
         automatic axis_t axis = axis_of(2'(a));
-        automatic size_t base_size = level_size(axis.size, texture_q.base_level);
-        automatic logic [3:0] size_bits = 4'(bit_length(32'(base_size)));
+        automatic logic [31:0] base_size =
+            {level_size(side_of(2'(a)), texture_q.base_level), 17'b0};
         addressing_o.axes[a] <= axis;
-        scale_o.size_bits[a] <= size_bits;
-        scale_o.size_mantissa[a] <= base_size << (4'd15 - size_bits);
+        scale_o.size_bits[a] <= ~4'(leading_zeros(base_size));
+        scale_o.size_mantissa[a] <= 15'(normalized(base_size) >> 17);
         control_o.periodic[a] <= is_periodic(axis.wrap);
       end
       addressing_o.surface <= surface_of();
       addressing_o.cube <= cube_q;
-      addressing_o.gather <= gather;
+      addressing_o.gather <= gather_q;
       scale_o.anisotropic <= Features.anisotropy && sampler_q.max_anisotropy_log2 != '0 &&
           sampler_q.min_linear && !explicit_q && !fetch_q && !gather_q;
 
@@ -183,25 +168,77 @@ module tex_state
       control_o.lanes <= texture_q.complete ? mask_q : '0;
       control_o.volume <= dimensions_q == 3;
       if (!is_wide(decoded_q)) control_o.halves <= 2'b01;
-      else control_o.halves <= gather || compare ? 2'b01 << channel[1] : 2'b11;
+      else control_o.halves <= gather_q || compare_q ? 2'b01 << channel[1] : 2'b11;
 
-      for (int c = 0; c < 4; c++) begin
-        shading_o.border_color[c] <=
-            fetch_q ? '0 : clamp_border(to_channel(sampler_q.border_color[c]), c == 2);
-        if (compare) shading_o.depths[c] <= to_channel(reference_q[c]);
-        if (!gather) shading_o.finishing.swizzle[c] <= source_of(2'(c));
-        else shading_o.finishing.swizzle[c] <= gathered <= SwizzleA ? swizzle_e'(c) : gathered;
-      end
-      shading_o.finishing.number <= compare ? Unorm : number_of(decoded_q);
-      shading_o.finishing.tag <= tag_q;
-      shading_o.finishing.mask <= mask_q;
-      shading_o.decoded <= decoded_q;
-      shading_o.srgb <= texture_q.srgb;
-      shading_o.gather <= gather;
-      shading_o.compare <= compare;
-      shading_o.compare_func <= sampler_q.compare_func;
-      shading_o.channel <= channel;
+      for (int c = 0; c < 4; c++)
+        if (!gather_q) shading2_q.finishing.swizzle[c] <= source_of(2'(c));
+        else shading2_q.finishing.swizzle[c] <= gathered <= SwizzleA ? swizzle_e'(c) : gathered;
+      shading2_q.finishing.number <= compare_q ? Unorm : number_of(decoded_q);
+      shading2_q.finishing.tag <= tag_q;
+      shading2_q.finishing.mask <= mask_q;
+      shading2_q.packing <= packing_of(decoded_q, texture_q.srgb);
+      shading2_q.gather <= gather_q;
+      shading2_q.compare <= compare_q;
+      shading2_q.compare_func <= sampler_q.compare_func;
+      shading2_q.channel <= channel;
+      {shading2_q.depths, shading2_q.border_color} <= '0;
     end
+  end
+
+  // Stages 2 to 4: the colours.
+
+  logic [4:2] unsigned_q;  // the format is of floats with no sign
+
+  // Holds a border colour to a small float format's range. The largest values differ only in a few
+  // fraction bits, and have none set below bit 13.
+  function automatic logic [31:0] clamp_border(logic [31:0] f, logic blue);
+    logic [30:13] largest = {8'd142, 10'h3ff};
+    logic is_small = shading4.packing.number == Float && !shading4.packing.whole;
+    if (!has_floats(Features) || !is_small) return f;
+    if (f[31] && unsigned_q[4]) return '0;
+    if (shading4.packing.fields == FieldsRgb9e5) largest[14:13] = '0;
+    if (shading4.packing.fields == FieldsR11g11b10) largest[17:13] = {!blue, 4'b0};
+    return f[30:13] >= largest ? {f[31], largest, 13'b0} : f;
+  endfunction
+
+  logic [3:0][31:0] border_color, depths;
+
+  always_ff @(posedge clk_i)
+    unsigned_q <= {
+      unsigned_q[3:2], texture_q.format inside {FmtR11g11b10f, FmtRgb9e5, FmtBc6hUfloat}
+    };
+
+  tex_delay #(.T(shading_t), .Latency(2)) shading_delay (
+      .clk_i, .enable_i(valid_q[3:2]), .data_i(shading2_q), .data_o(shading4)
+  );
+
+  for (genvar c = 0; c < 4; c++) begin : g_channel
+    tex_to_channel #(.Features(Features)) border (
+        .clk_i,
+        .enable_i(valid_q[3:1]),
+        .float_i(sampler_q.border_color[c]),
+        .decoded_i(decoded_q),
+        .channel_o(border_color[c])
+    );
+    if (Features.compare) begin : g_compare
+      tex_to_channel #(.Features(Features)) depth (
+          .clk_i,
+          .enable_i({valid_q[3:2], valid_q[1] && compare_q}),
+          .float_i(reference_q[c]),
+          .decoded_i(decoded_q),
+          .channel_o(depths[c])
+      );
+    end else begin : g_no_compare
+      logic unused_reference;
+      assign unused_reference = ^reference_q[c];
+      assign depths[c] = '0;
+    end
+  end
+
+  always_comb begin
+    shading_o = shading4;
+    for (int c = 0; c < 4; c++) shading_o.border_color[c] = clamp_border(border_color[c], c == 2);
+    shading_o.depths = depths;
   end
 
 endmodule

@@ -111,7 +111,7 @@ static void put_texture(expected *self, const tex_state *state, const texsim_qua
     put(self, "base_level", 4, texture->base_level);
     put(self, "levels", 4, texture->last_level - texture->base_level);
     put(self, "halves", 2, state->halves);
-    put(self, "decoded", 6, state->decoded);
+    put(self, "stored_number", 2, state->stored_number);
     put(self, "srgb", 1, texture->srgb);
     put(self, "compare", 1, state->compare);
     put(self, "channel", 2, state->channel);

@@ -60,7 +60,19 @@ module tex_taps
     fill_seen_q <= cache.fetcher.fill_valid_o && !cache.fetcher.fill_pop_i && !rst_i;
   end
 
-  assign state_valid = state.valid_o;
+  // The state stage's shading comes two cycles after the rest.
+
+  addressing_t [4:3] addressing_q;
+  lod_scale_t [4:3] scale_q;
+  lod_control_t [4:3] control_q;
+
+  always_ff @(posedge clk_i) begin
+    addressing_q <= {addressing_q[3], state.addressing_o};
+    scale_q <= {scale_q[3], state.scale_o};
+    control_q <= {control_q[3], state.control_o};
+  end
+
+  assign state_valid = state.shading_valid_o;
   assign coords_valid = coords.valid_o;
   assign lod_valid = planner.valid_o;
   assign sequencer_valid = sequencer.valid_o;
@@ -77,31 +89,31 @@ module tex_taps
     if (state_valid && !rst_i) begin
       tex_tap_stage("state");
       for (int a = 0; a < 3; a++) begin
-        tap("axes.used", state.addressing_o.axes[a].used, a);
-        tap("axes.filtered", state.addressing_o.axes[a].filtered, a);
-        tap("axes.size", state.addressing_o.axes[a].size, a);
-        tap("axes.wrap", state.addressing_o.axes[a].wrap, a);
-        tap("axes.whole", state.addressing_o.axes[a].whole, a);
-        tap("axes.rounds", state.addressing_o.axes[a].rounds, a);
-        tap("axes.border", state.addressing_o.axes[a].border, a);
-        tap("axes.offset", state.addressing_o.axes[a].offset, a);
-        tap("size_mantissa", state.scale_o.size_mantissa[a], a);
-        tap("size_bits", state.scale_o.size_bits[a], a);
+        tap("axes.used", addressing_q[4].axes[a].used, a);
+        tap("axes.filtered", addressing_q[4].axes[a].filtered, a);
+        tap("axes.size", addressing_q[4].axes[a].size, a);
+        tap("axes.wrap", addressing_q[4].axes[a].wrap, a);
+        tap("axes.whole", addressing_q[4].axes[a].whole, a);
+        tap("axes.rounds", addressing_q[4].axes[a].rounds, a);
+        tap("axes.border", addressing_q[4].axes[a].border, a);
+        tap("axes.offset", addressing_q[4].axes[a].offset, a);
+        tap("size_mantissa", scale_q[4].size_mantissa[a], a);
+        tap("size_bits", scale_q[4].size_bits[a], a);
       end
-      tap("surface.base", {state.addressing_o.surface.base, 7'b0});
-      tap("surface.format", state.addressing_o.surface.format);
-      tap("surface.layout", state.addressing_o.surface.layout);
-      tap("surface.cache_priority", state.addressing_o.surface.cache_priority);
-      tap("surface.x_bits", state.addressing_o.surface.x_bits);
-      tap("surface.y_bits", state.addressing_o.surface.y_bits);
-      tap("surface.slice_bits", state.addressing_o.surface.slice_bits);
-      tap("cube", state.addressing_o.cube);
-      tap("gather", state.addressing_o.gather);
-      tap("base_level", state.control_o.base_level);
-      tap("levels", state.control_o.levels);
-      tap("halves", state.control_o.halves);
-      tap("decoded", state.shading_o.decoded);
-      tap("srgb", state.shading_o.srgb);
+      tap("surface.base", {addressing_q[4].surface.base, 7'b0});
+      tap("surface.format", addressing_q[4].surface.format);
+      tap("surface.layout", addressing_q[4].surface.layout);
+      tap("surface.cache_priority", addressing_q[4].surface.cache_priority);
+      tap("surface.x_bits", addressing_q[4].surface.x_bits);
+      tap("surface.y_bits", addressing_q[4].surface.y_bits);
+      tap("surface.slice_bits", addressing_q[4].surface.slice_bits);
+      tap("cube", addressing_q[4].cube);
+      tap("gather", addressing_q[4].gather);
+      tap("base_level", control_q[4].base_level);
+      tap("levels", control_q[4].levels);
+      tap("halves", control_q[4].halves);
+      tap("stored_number", state.shading_o.packing.number);
+      tap("srgb", state.shading_o.packing.srgb);
       tap("compare", state.shading_o.compare);
       tap("channel", state.shading_o.channel);
       tap("number", state.shading_o.finishing.number);
@@ -110,15 +122,15 @@ module tex_taps
         tap("depths", state.shading_o.depths[c], c);
         tap("swizzle", state.shading_o.finishing.swizzle[c], c);
       end
-      tap("op", state.control_o.op);
-      tap("given", state.control_o.given);
-      tap("bias", state.control_o.bias);
-      tap("min_lod", state.control_o.min_lod);
-      tap("max_lod", state.control_o.max_lod);
-      tap("mip", state.control_o.mip);
-      tap("min_linear", state.control_o.min_linear);
-      tap("mag_linear", state.control_o.mag_linear);
-      tap("lanes", state.control_o.lanes);
+      tap("op", control_q[4].op);
+      tap("given", control_q[4].given);
+      tap("bias", control_q[4].bias);
+      tap("min_lod", control_q[4].min_lod);
+      tap("max_lod", control_q[4].max_lod);
+      tap("mip", control_q[4].mip);
+      tap("min_linear", control_q[4].min_linear);
+      tap("mag_linear", control_q[4].mag_linear);
+      tap("lanes", control_q[4].lanes);
     end
 
     if (coords_valid && !rst_i) begin

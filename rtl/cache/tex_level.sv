@@ -1,0 +1,73 @@
+// Where a level of a texture lies in memory and among the sets. model/datapath/tile.h explains the
+// layout, and model/engine/tags.h the sets. Latency 2; enable_i[n] loads stage n + 1.
+module tex_level
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+  import tex_format_pkg::*;
+#(
+    parameter features_t Features = '1,
+    parameter int unsigned Sets = 16
+) (
+    input  logic       clk_i,
+    input  logic [1:0] enable_i,
+    input  surface_t   surface_i,
+    input  logic [3:0] level_i,
+    input  logic       half_i,
+    output level_t     level_o
+);
+
+  // log2 of a padded side in tiles.
+  function automatic logic [3:0] side_bits(logic [3:0] texel_bits, logic [3:0] level);
+    logic [3:0] tile_bits = texel_bits < 2 ? '0 : texel_bits - 4'd2;
+    return tile_bits > level ? tile_bits - level : '0;
+  endfunction
+
+  logic [AddressBits-1:6] base_q;
+  format_e format_q;
+  layout_e layout_q;
+  logic [3:0] priority_q, level_q, x_bits_q, y_bits_q;
+  logic [4:0] bits_q, top_bits_q;
+  logic [4:0] scale_q;  // log2 of the bytes of one tile in every slice, less 3
+  logic [15:0] salt_q;
+  logic half_q;
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i[0]) begin
+      automatic format_e format = format_among(Features, surface_i.format);
+      automatic logic [3:0] x_bits = side_bits(surface_i.x_bits, level_i);
+      automatic logic [3:0] y_bits = side_bits(surface_i.y_bits, level_i);
+      base_q <= {surface_i.base, half_i && tile_bytes_log2(format) == 7};
+      format_q <= format;
+      layout_q <= surface_i.layout;
+      priority_q <= surface_i.cache_priority;
+      level_q <= level_i;
+      x_bits_q <= x_bits;
+      y_bits_q <= y_bits;
+      bits_q <= 5'(x_bits) + 5'(y_bits);
+      top_bits_q <= 5'(side_bits(surface_i.x_bits, '0)) + 5'(side_bits(surface_i.y_bits, '0));
+      scale_q <= 5'(3'(tile_bytes_log2(format) - 3'd3)) +
+          (has_slices(Features) || Features.cube ? 5'(surface_i.slice_bits) : '0);
+      salt_q <= salt_of(surface_i.base);
+      half_q <= half_i;
+    end
+
+    if (enable_i[1]) begin
+      // 2^(top + 1) - 2^(bits + 1) tiles come first, and a tile for each level of only one.
+      automatic logic [27:0] first = ~(28'hffffffe << top_bits_q) & 28'hffffffe << bits_q;
+      automatic logic [AddressBits-1:3] offset;
+      automatic logic [31:0] level_sets = 32'(8'(level_q) * 8'd11);
+      first += bits_q == '0 ? 28'(level_q) : '0;
+      offset = (AddressBits - 3)'(first) << scale_q;
+      level_o <= '{
+          address: {base_q, 3'b0} + offset,
+          format: format_q,
+          layout: layout_q,
+          cache_priority: priority_q,
+          row_bits: layout_q == LayoutRowMajor || x_bits_q < y_bits_q ? x_bits_q : y_bits_q,
+          slice_bits: bits_q,
+          first_set: 16'((32'(salt_q) / 4 + level_sets + (half_q ? Sets / 2 : 0)) % Sets)
+      };
+    end
+  end
+
+endmodule

@@ -1,0 +1,35 @@
+// wide x narrow + addend, in two steps that each fit one multiply-add block of an FPGA.
+// Latency 2; enable_i[n] loads stage n + 1.
+module tex_multiply #(
+    parameter int unsigned WideBits = 18,
+    parameter int unsigned NarrowBits = 2,
+    parameter int unsigned Bits = 20
+) (
+    input  logic                         clk_i,
+    input  logic        [1:0]            enable_i,
+    input  logic signed [WideBits-1:0]   wide_i,
+    input  logic signed [NarrowBits-1:0] narrow_i,
+    input  logic signed [Bits-1:0]       addend_i,
+    output logic signed [Bits-1:0]       result_o
+);
+
+  localparam int unsigned LowBits = 17;
+  localparam int unsigned HighBits = Bits - LowBits;
+
+  logic signed [Bits-1:0] low_q;
+  logic signed [WideBits-1:LowBits] high_q;
+  logic signed [NarrowBits-1:0] narrow_q;
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i[0]) begin
+      low_q <= $signed(Bits'(wide_i[LowBits-1:0])) * Bits'(narrow_i) + addend_i;
+      high_q <= wide_i[WideBits-1:LowBits];
+      narrow_q <= narrow_i;
+    end
+    if (enable_i[1])
+      result_o <= {
+        HighBits'(high_q) * HighBits'(narrow_q) + $signed(low_q[Bits-1:LowBits]), low_q[LowBits-1:0]
+      };
+  end
+
+endmodule
