@@ -343,6 +343,7 @@ bench_stats bench_statistics(const bench *self) {
         return stats;
     memcpy(stats.counters, unit->outputs->counters, sizeof stats.counters);
     stats.cycles = self->driver.now;
+    stats.unit_failed = self->driver.unit_failed || self->memory.strayed;
     stats.quads_sent = self->driver.sent;
     stats.quads_answered = self->driver.answered;
     if (self->options.engine == ENGINE_COSIM) {

@@ -59,6 +59,7 @@ typedef struct bench_stats {
     uint64_t quads_sent, quads_answered;            /* as the driver counts them */
     uint64_t cycles_compared, mismatches;
     uint32_t lacking_features; /* those that a quad was refused for */
+    bool unit_failed;          /* it hung, answered out of order, or read outside every texture */
     double simulate_seconds;
 } bench_stats;
 

@@ -52,6 +52,7 @@ static bool report_hang(driver *self, const texsim_inputs *inputs, error *err) {
     const char *awaited = self->answered < self->sent ? "the response to"
                           : inputs->invalidate_valid  ? "invalidate_ready, before"
                                                       : "request_ready, for";
+    self->unit_failed = true;
     bool beat_refused = inputs->r_data && !self->device->outputs->r_ready;
     return fail(err,
                 "hang at cycle %" PRIu64 ": waited %" PRIu64 " cycles for %s quad %" PRIu64
@@ -69,9 +70,11 @@ static bool report_mismatch(const driver *self, error *err) {
 }
 
 static inline bool take_response(driver *self, const texsim_response *response, error *err) {
-    if (self->answered == self->sent || response->tag != (uint16_t)self->answered)
+    if (self->answered == self->sent || response->tag != (uint16_t)self->answered) {
+        self->unit_failed = true;
         return fail(err, "cycle %" PRIu64 ": a response with tag %u came in place of quad %" PRIu64,
                     self->now, response->tag, self->answered);
+    }
     self->hooks.on_response(self->hooks.context, response, self->now);
     self->answered++;
     start_waiting(self);

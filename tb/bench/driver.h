@@ -20,6 +20,7 @@ typedef struct driver {
     uint64_t sent, answered;
     /* The watchdog looks at `looks_at` whether any work was done since it last did. */
     uint64_t patience, interval, waiting_since, looks_at, work_seen;
+    bool unit_failed; /* it hung, or answered out of order */
 } driver;
 
 driver driver_start(device *target, memory *texture_memory, stress *disturbance,

@@ -181,12 +181,8 @@ static bool write_statistics(const simulation *self, error *err) {
     return ok;
 }
 
-/* The statistics and the waveform tell of a mismatch. The results and the image would be partial.
- */
-static void report_mismatch(simulation *self, const invocation *call, const error *err) {
-    fprintf(stderr, "texsim: %s\nTo replay it:\n  ", err->text);
-    print_quoted(stderr, call->words);
-    fputc('\n', stderr);
+/* The waveform and the port trace tell of a failure. These would only be partial. */
+static void abandon_results(simulation *self) {
     output_abandon(self->results.out);
     output_abandon(self->image);
     output_abandon(self->report);
@@ -194,12 +190,28 @@ static void report_mismatch(simulation *self, const invocation *call, const erro
     self->image = NULL;
 }
 
+static void report_mismatch(simulation *self, const invocation *call, const error *err) {
+    fprintf(stderr, "texsim: %s\nTo replay it:\n  ", err->text);
+    print_quoted(stderr, call->words);
+    fputc('\n', stderr);
+    abandon_results(self);
+}
+
+static status keep_evidence(simulation *self) {
+    error unwritten;
+    abandon_results(self);
+    output_abandon(self->stats);
+    if (self->run.stats.unit_failed && !outputs_commit(&unwritten))
+        fprintf(stderr, "texsim: %s\n", unwritten.text);
+    return STATUS_ERROR;
+}
+
 static status simulate(simulation *self, invocation *call, error *err) {
     if (!settle_options(call, err) || !open_outputs(self, call, err))
         return STATUS_ERROR;
     bool finished = run_bench(self, call, err);
     if (!finished && self->run.stats.mismatches == 0)
-        return STATUS_ERROR;
+        return keep_evidence(self);
     if (!finished)
         report_mismatch(self, call, err);
     if (finished && self->watch && !finish_analysis(self, call, err))

@@ -13,6 +13,8 @@
 enum {
     WAVE_BEFORE = 256, /* cycles at least, before the stage differs */
     WAVE_AFTER = 512,  /* and at most after it */
+    /* A run of up to so many cycles is over sooner than an optimised build. */
+    QUICK_CYCLES = 300000,
     /* Shrinking may simulate so many cycles, and so many times those of the run that failed. */
     SHRINK_CYCLES = 1000000,
     SHRINK_RUNS = 8,
@@ -52,6 +54,7 @@ static uint64_t before(uint64_t cycle, uint64_t cycles) {
 /* With taps where they compile. They do not in a netlist, or once the stages' ports are renamed. */
 static bool load_for_replay(const diagnosis *self, bench_options *options, bool *has_taps,
                             error *err) {
+    options->rtl.recipe.quick |= !self->with_stages && self->stats.cycles <= QUICK_CYCLES;
     rtl_options tapped = options->rtl;
     stages_add_taps(&tapped.recipe);
     if (!tapped.recipe.netlist)

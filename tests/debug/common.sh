@@ -24,7 +24,7 @@ die() {
 # expect STATUS COMMAND...: what it prints goes to the file `log`.
 expect() {
     local status=0
-    "${@:2}" >log 2>&1 </dev/null || status=$?
+    { "${@:2}"; } >log 2>&1 </dev/null || status=$?
     [[ $status == "$1" ]] || die "exit status $status, not $1: ${*:2}"
 }
 

@@ -81,9 +81,10 @@ also_slow() {
 }
 
 also_hang() {
-    expect 2 texsim run traces/wrap.jsonl --engine rtl "${rtl[@]}"
+    expect 2 texsim run traces/wrap.jsonl --engine rtl "${rtl[@]}" --port-trace ports.jsonl
     says 'hang at cycle [0-9]+: waited [0-9]+ cycles for the response to quad 0; 6 quads and 0 memory'
     says 'waiting for a fill, with the bus idle'
+    [[ $(grep -c '"port"' ports.jsonl) == 6 ]] || die "the port trace lacks the six requests"
 }
 
 plant_faults
