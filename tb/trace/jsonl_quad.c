@@ -67,6 +67,24 @@ static bool parse_lod(const jsonl_record *record, texsim_quad *quad, error *err)
     return true;
 }
 
+/* One depth, or one for each lane. */
+static bool parse_ref(const jsonl_record *record, texsim_quad *quad, error *err) {
+    size_t count = json_is_array(record->values[REF]) ? 4 : 1;
+    if (!record_floats(record, REF, count, count, quad->ref, err))
+        return false;
+    for (size_t lane = count; lane < 4; lane++)
+        quad->ref[lane] = quad->ref[0];
+    return true;
+}
+
+static bool parse_component(const jsonl_record *record, uint32_t *component, error *err) {
+    int letter = value_channel_letter(record->values[COMPONENT]);
+    if (letter < 0 || letter > 3)
+        return record_unsigned(record, COMPONENT, 3, component, err);
+    *component = (uint32_t)letter;
+    return true;
+}
+
 static bool parse_request(const jsonl_record *record, trace_quad *whole, error *err) {
     texsim_quad *quad = &whole->quad;
     uint32_t component = 0;
@@ -76,8 +94,8 @@ static bool parse_request(const jsonl_record *record, trace_quad *whole, error *
         !record_unsigned(record, SAMPLER, TRACE_MAX_IDS - 1, &whole->sampler, err) ||
         !parse_coords(record->values[COORDS], quad, err) ||
         !record_choice(record, OP, NAMES(ops), &quad->op, err) ||
-        !record_unsigned(record, COMPONENT, 3, &component, err) ||
-        !record_floats(record, REF, 4, 4, quad->ref, err) || !parse_lod(record, quad, err) ||
+        !parse_component(record, &component, err) || !parse_ref(record, quad, err) ||
+        !parse_lod(record, quad, err) ||
         !record_integers(record, OFFSET, 1, 3, TEXSIM_MIN_OFFSET, TEXSIM_MAX_OFFSET, offset, err))
         return false;
     quad->component = (uint8_t)component;

@@ -99,16 +99,37 @@ static bool read_texture(reader *self, json_t *object, error *err) {
     return ok;
 }
 
-/* A region is a corner of two or three numbers, which its size may follow. */
-static bool place_update(const int32_t region[6], size_t count, trace_update *update, error *err) {
-    if (count == 5)
-        return fail(err, "expected [x, y], [x, y, z], [x, y, width, height] or "
-                         "[x, y, z, width, height, depth]");
-    const uint32_t sizes[3] = {update->image.width, update->image.height, update->image.depth};
-    size_t axes = count == 3 || count == 6 ? 3 : 2;
+/* A region is a corner and then a size, whose sides are 0 where it leaves them to the file. */
+static bool read_region(const jsonl_record *record, int key, int32_t region[6], error *err) {
+    static const char *const keys[] = {"x", "y", "z", "width", "height", "depth"};
+    json_t *value = (json_t *)record->values[key];
+    if (json_is_object(value)) {
+        jsonl_record fields;
+        bool ok = record_sort(&fields, value, NAMES(keys), 0, err);
+        for (int i = 0; ok && i < 6; i++)
+            ok = record_integers(&fields, i, 1, 1, i < 3 ? -1 : 1, TEXSIM_MAX_SIZE + 2, &region[i],
+                                 err);
+        return ok || record_fail(record, key, err);
+    }
+    int32_t list[6] = {0};
+    if (!record_integers(record, key, 2, 6, -1, TEXSIM_MAX_SIZE + 2, list, err))
+        return false;
+    size_t count = json_array_size(value), axes = count % 3 ? 2 : 3;
+    bool ok = count != 5;
     for (size_t axis = 0; axis < axes; axis++) {
+        region[axis] = list[axis];
+        region[3 + axis] = list[axes + axis];
+        ok &= count <= 3 || list[axes + axis] > 0;
+    }
+    return ok || fail(err, "region: expected [x, y], [x, y, z], [x, y, width, height] or "
+                           "[x, y, z, width, height, depth], with sides from 1");
+}
+
+static bool place_update(const int32_t region[6], trace_update *update, error *err) {
+    const uint32_t sizes[3] = {update->image.width, update->image.height, update->image.depth};
+    for (size_t axis = 0; axis < 3; axis++) {
         update->origin[axis] = region[axis];
-        if (count > 3 && region[axes + axis] != (int32_t)sizes[axis])
+        if (region[3 + axis] && region[3 + axis] != (int32_t)sizes[axis])
             return fail(err, "its size differs from the file's, %ux%ux%u", sizes[0], sizes[1],
                         sizes[2]);
     }
@@ -125,8 +146,7 @@ static bool read_update(reader *self, json_t *object, error *err) {
         !read_id(&record, TEXTURE, &update.texture, err) ||
         !record_unsigned(&record, LEVEL, TEXSIM_MAX_LEVELS - 1, &update.level, err) ||
         !record_unsigned(&record, FACE, 5, &update.face, err) ||
-        !record_integers(&record, REGION, 2, 6, -1, TEXSIM_MAX_SIZE + 2, region, err) ||
-        !record_require(&record, IMAGE_FILE, err))
+        !read_region(&record, REGION, region, err) || !record_require(&record, IMAGE_FILE, err))
         return false;
     const texsim_image *level = checker_level(self->checker, &update, err);
     if (!level)
@@ -134,8 +154,7 @@ static bool read_update(reader *self, json_t *object, error *err) {
     image_request request = {.trace_path = self->path, .has_srgb = true, .srgb = level->srgb};
     bool ok = (images_load_stack(record.values[IMAGE_FILE], &request, &update.image, err) ||
                record_fail(&record, IMAGE_FILE, err)) &&
-              (place_update(region, json_array_size(record.values[REGION]), &update, err) ||
-               record_fail(&record, REGION, err)) &&
+              (place_update(region, &update, err) || record_fail(&record, REGION, err)) &&
               checker_update(self->checker, &update, err);
     free((void *)update.image.texels);
     return ok;

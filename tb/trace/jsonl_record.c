@@ -94,27 +94,41 @@ bool value_gl_enum(const json_t *value, names table, uint32_t *result, error *er
     return true;
 }
 
-/* Such as "bgr1". The letters are in the order of the parameter's choices. */
+/* In the order of the swizzle's choices, and then the capitals. */
+static const char channel_letters[] = "rgba01RGBA";
+
+static int letter_index(char letter) {
+    return (int)(strchr(channel_letters, letter) - channel_letters) % 6;
+}
+
+int value_channel_letter(const json_t *value) {
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    return strspn(text, channel_letters) == 1 && !text[1] ? letter_index(*text) : -1;
+}
+
+/* Such as "bgr1". */
 static bool read_swizzle_letters(const char *text, names choices, double values[4], error *err) {
-    static const char letters[] = "rgba01RGBA";
     const char *first = text + strspn(text, " \t");
-    if (strspn(first, letters) != 4 || first[4 + strspn(first + 4, " \t")])
+    if (strspn(first, channel_letters) != 4 || first[4 + strspn(first + 4, " \t")])
         return fail(err, "\"%.200s\" is not four of r, g, b, a, 0 and 1", text);
     for (size_t i = 0; i < 4; i++)
-        values[i] =
-            ((const gl_enum *)choices.elements)[(strchr(letters, first[i]) - letters) % 6].value;
+        values[i] = ((const gl_enum *)choices.elements)[letter_index(first[i])].value;
     return true;
 }
 
 static bool read_values(const json_t *value, const trace_parameter *parameter, double values[4],
                         error *err) {
-    if (parameter->name == TEXSIM_GL_TEXTURE_SWIZZLE_RGBA && json_is_string(value))
+    bool is_swizzle = parameter->name == TEXSIM_GL_TEXTURE_SWIZZLE_RGBA;
+    if (is_swizzle && json_is_string(value))
         return read_swizzle_letters(json_string_value(value), parameter->choices, values, err);
     size_t count = texsim_parameter_count(parameter->name);
     bool ok = value_list(value, count, count, &count, err);
     for (size_t i = 0; ok && i < count; i++) {
         uint32_t choice = 0;
-        if (parameter->choices.count > 0) {
+        int letter = is_swizzle ? value_channel_letter(value_item(value, i)) : -1;
+        if (letter >= 0) {
+            values[i] = ((const gl_enum *)parameter->choices.elements)[letter].value;
+        } else if (parameter->choices.count > 0) {
             ok = value_gl_enum(value_item(value, i), parameter->choices, &choice, err);
             values[i] = choice;
         } else {

@@ -34,6 +34,9 @@ bool record_choice(const jsonl_record *self, int key, names choices, uint8_t *in
 /* A name from a table of gl_enum, with or without "GL_", or OpenGL's number for it. */
 bool value_gl_enum(const json_t *value, names table, uint32_t *result, error *err);
 
+/* 0 to 5 for "r", "g", "b", "a", "0" and "1"; otherwise -1. */
+int value_channel_letter(const json_t *value);
+
 /* Sets the parameters that stand from `first_key` on, as parameter_set does. */
 bool record_set_parameters(const jsonl_record *self, size_t first_key, texsim_texture *texture,
                            texsim_sampler *sampler, error *err);

@@ -69,6 +69,11 @@ static const text_pair spellings[] = {
     {"{'type':'frame','width':4.0,'height':2}", "{'type':'frame','size':[4,2]}"},
     {CORNERS "{'type':'quad','texture':0,'coords':[1,2,3,4]}",
      CORNERS "{'type':'quad','texture':0,'coords':[[1],[2,0],[3,0,0],[4,0,0,0]]}"},
+    {TEXTURE("'file':'@red.png','swizzle':['b','G','0','GL_ONE']"),
+     TEXTURE("'file':'@red.png','swizzle':'bg01'")},
+    {CORNERS QUAD(",'ref':0.5"), CORNERS QUAD(",'ref':[0.5,0.5,0.5,0.5]")},
+    {CORNERS QUAD(",'op':'gather','component':'b'"), CORNERS QUAD(",'op':'gather','component':2")},
+    {UPDATE("'region':{'x':1,'width':1,'height':1}"), UPDATE("'region':[1,0]")},
     {UPDATE("'region':[1,1,1,1]"), UPDATE("'region':[1,1,0,1,1,1]")},
 };
 
@@ -112,6 +117,9 @@ static const text_pair faults[] = {
     {CORNERS QUAD(",'dx':[1,0]"), "2: \"dx\" and \"dy\" go together"},
     {CORNERS QUAD(",'component':1"), "2: only a gather"},
     {CUBE QUAD("") QUAD(",'op':'fetch'"), "3: a cube map has no fetch"},
+    {UPDATE("'region':{'height':2}"), "2: region: its size differs from the file's"},
+    {UPDATE("'region':{'left':1}"), "2: region: unknown key \"left\""},
+    {UPDATE("'region':[0,0,0,0]"), "2: region: expected [x, y], "},
     {UPDATE("'level':5"), "2: texture 0 has no level 5"},
     {UPDATE("'region':[2,0]"), "2: the region of 1x1x1 at (2, 0, 0) is not inside level 0"},
     {UPDATE("'region':[0,0,2,2]"), "2: region: its size differs from the file's"},
