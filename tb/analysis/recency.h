@@ -20,6 +20,13 @@ static inline uint32_t recency_group(uint32_t place, unsigned level) {
     return place >> (RECENCY_WORD_BITS + level * RECENCY_FAN_BITS);
 }
 
+/* Where the instruction set lacks this, gcc's own calls a library. */
+static inline uint32_t recency_count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+}
+
 /* Whether it succeeds or not, the row must be closed. */
 static inline bool recency_open(recency *self, uint32_t capacity) {
     *self = (recency){.held = calloc(recency_group(capacity, 0) + 1, sizeof *self->held),
@@ -48,19 +55,24 @@ static inline uint32_t recency_put(recency *self) {
     return place;
 }
 
-/* Gives up a place, and returns its depth. */
-static inline uint32_t recency_take(recency *self, uint32_t place) {
-    self->held[place / 64] ^= UINT64_C(1) << place % 64;
-    uint32_t depth = __builtin_popcountll(self->held[place / 64] >> place % 64);
-#pragma GCC unroll 4
+/* Trades a place for the next, as recency_put gives it. Returns the old one's depth. Above the
+ * level at which the two share a group, nothing changes. */
+static inline uint32_t recency_renew(recency *self, uint32_t *place) {
+    uint32_t from = *place, to = *place = self->next++;
+    self->held[from / 64] ^= UINT64_C(1) << from % 64;
+    uint32_t depth = recency_count_bits(self->held[from / 64] >> from % 64);
+    self->held[to / 64] |= UINT64_C(1) << to % 64;
     for (unsigned level = 0; level < RECENCY_LEVELS; level++) {
-        uint32_t group = recency_group(place, level), last = recency_group(self->next - 1, level);
-        uint32_t last_sibling = group | ((1 << RECENCY_FAN_BITS) - 1);
-        if (level + 1 < RECENCY_LEVELS && last > last_sibling)
-            last = last_sibling;
-        self->counts[level][group]--;
+        uint32_t group = recency_group(from, level), newest = recency_group(to, level);
+        if (group == newest)
+            break;
+        uint32_t *counts = self->counts[level], last = group | ((1 << RECENCY_FAN_BITS) - 1);
+        if (level + 1 == RECENCY_LEVELS || newest < last)
+            last = newest;
+        counts[group]--;
         while (group < last)
-            depth += self->counts[level][++group];
+            depth += counts[++group];
+        counts[newest]++;
     }
     return depth;
 }
@@ -77,7 +89,7 @@ static inline void recency_prepare_ranks(recency *self) {
 /* How many earlier places are held. */
 static inline uint32_t recency_rank(const recency *self, uint32_t place) {
     return self->counts[0][place / 64] +
-           __builtin_popcountll(self->held[place / 64] & ((UINT64_C(1) << place % 64) - 1));
+           recency_count_bits(self->held[place / 64] & ((UINT64_C(1) << place % 64) - 1));
 }
 
 /* Leaves the first `count` places held, and no others. */

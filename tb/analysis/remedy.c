@@ -115,7 +115,15 @@ static remedy *try_one(const evidence *run, const char *what, const bench_config
     return entry;
 }
 
-bool remedies_try(const evidence *run, remedies *tried, error *err) {
+static bool helps(const remedy *entry) {
+    return entry && entry->speedup >= REMEDY_LEAST_SPEEDUP;
+}
+
+static double share_saved(const remedy *entry) {
+    return 1 - 1 / entry->speedup;
+}
+
+bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, error *err) {
     const uint64_t *counters = run->stats->counters;
     double worth_trying = run->stats->cycles * (1 - 1 / REMEDY_LEAST_SPEEDUP);
     bool on_banks = counters[TEXSIM_CYCLE_BANK_CONFLICT] > worth_trying;
@@ -128,7 +136,7 @@ bool remedies_try(const evidence *run, remedies *tried, error *err) {
     trial_cost before;
     if (!trial_run(run->sample, &together, &before, err))
         return false;
-    const remedy *best = NULL;
+    const remedy *best[2] = {NULL, NULL}; /* for memory, and for banks */
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         bench_config alone = run->options->config;
         if (!(changes[i].for_banks ? on_banks : on_memory) || !apply(i, run, &alone))
@@ -136,18 +144,20 @@ bool remedies_try(const evidence *run, remedies *tried, error *err) {
         const remedy *entry = try_one(run, changes[i].what, &alone, &before, tried, err);
         if (!entry)
             return false;
-        best = !best || entry->speedup > best->speedup ? entry : best;
+        const remedy **rival = &best[changes[i].for_banks];
+        *rival = !*rival || entry->speedup > (*rival)->speedup ? entry : *rival;
         apply(i, run, &together);
     }
-    if (best && tried->count > 1) {
-        const remedy *all = try_one(run, "These changes together", &together, &before, tried, err);
-        if (!all)
-            return false;
-        /* One change is the better advice, if it saves half as many cycles. */
-        if (best->speedup < REMEDY_LEAST_SPEEDUP ||
-            2 * (1 - 1 / best->speedup) < 1 - 1 / all->speedup)
-            best = all;
-    }
-    tried->advised = best && best->speedup >= REMEDY_LEAST_SPEEDUP ? best : NULL;
+    const remedy *all = NULL;
+    if (tried->count > 1 &&
+        !(all = try_one(run, "The changes together", &together, &before, tried, err)))
+        return false;
+    bool banks_first = limit == TEXSIM_CYCLE_BANK_CONFLICT;
+    const remedy *single = helps(best[banks_first]) ? best[banks_first] : best[!banks_first];
+    /* One change is the better advice, if it saves a quarter as many cycles as all do. */
+    if (helps(single) && (!all || 4 * share_saved(single) >= share_saved(all)))
+        tried->advised = single;
+    else if (helps(all))
+        tried->advised = all;
     return true;
 }

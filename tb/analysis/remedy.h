@@ -20,7 +20,7 @@ typedef struct remedies {
     const remedy *advised; /* NULL if none gains enough */
 } remedies;
 
-/* `tried` starts as zeros. */
-bool remedies_try(const evidence *run, remedies *tried, error *err);
+/* `tried` starts as zeros. A remedy for the main limit is advised before any other. */
+bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, error *err);
 
 #endif

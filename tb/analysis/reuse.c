@@ -118,18 +118,20 @@ uint32_t reuse_touch(reuse *self, uint64_t line) {
     entry *known = find(self->table, self->table_bits, line);
     uint32_t distance = REUSE_COLD;
     if (known->time > self->flushed_at) {
-        distance = recency_take(&self->order, known->place);
+        distance = recency_renew(&self->order, &known->place);
         self->by_distance[distance]++;
         counts->optimal_misses += !optimal_keeps(&self->belady, known->time, self->now);
         if (distance >= counts->most_lines)
             counts->most_lines = distance + 1;
     } else {
         self->filled += !known->time;
+        known->line = line;
+        known->place = recency_put(&self->order);
         self->live++;
         counts->cold++;
         counts->optimal_misses++;
     }
-    *known = (entry){line, self->now, recency_put(&self->order)};
+    known->time = self->now;
     return distance;
 }
 

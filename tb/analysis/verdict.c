@@ -2,6 +2,7 @@
 
 #include "tb/analysis/remedy.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Below this share of lost cycles, the unit counts as being at its peak. */
@@ -58,25 +59,26 @@ static json_t *advice(json_t *text, const char *options, double speedup) {
     return json_pack("{s:o,s:s,s:f}", "advice", text, "options", options, "speedup", speedup);
 }
 
-/* Where no setting of the unit helps. The gain counts only the probes that are sure to go. */
-static json_t *advise_fewer_probes(const evidence *run) {
+/* Where no setting of the unit helps. The speedup takes the stalls to stay as they are. */
+static json_t *advise_fewer_probes(const evidence *run, const remedies *tried) {
     const uint64_t *counters = run->stats->counters;
     double probes = counters[TEXSIM_COUNT_PROBES], quads = counters[TEXSIM_COUNT_QUADS];
-    double past_trilinear = run->anisotropic ? probes - 2 * quads : 0;
+    double past_trilinear = run->anisotropic && run->is_scene ? probes - 2 * quads : 0;
     bool isotropic = past_trilinear > run->second_level_probes;
     double saved = isotropic ? past_trilinear : run->second_level_probes;
     double speedup = run->stats->cycles / (run->stats->cycles - saved);
-#define NO_SETTING "No setting of the unit gains 1%% here."
+    const char *opening = tried->count ? "No setting that was tried gains 1%."
+                                       : "Neither the cache nor the memory costs 1% of the cycles.";
     if (!(speedup >= REMEDY_LEAST_SPEEDUP))
-        return advice(json_sprintf(NO_SETTING), "", 1);
+        return advice(json_string(opening), "", 1);
     const char *option = isotropic ? "--aniso 1" : "--filter bilinear";
-    return advice(
-        json_sprintf(NO_SETTING " A quad takes %.2f probes: at a cost in image quality, %s would "
-                                "make the run about %.2f times as fast.",
-                     probes / quads,
-                     isotropic ? "filtering without anisotropy" : "reading one mip level, not two,",
-                     speedup),
-        run->is_scene ? option : "", speedup);
+    return advice(json_sprintf("%s A quad takes %.2f probes, and at a cost in image quality %s "
+                               "%.0f%% of them.",
+                               opening, probes / quads,
+                               isotropic ? "filtering without anisotropy would save at least"
+                                         : "reading one mip level in place of two would save",
+                               floor(100 * saved / probes)),
+                  run->is_scene ? option : "", speedup);
 }
 
 static json_t *advise(const evidence *run, const remedies *tried) {
@@ -85,7 +87,7 @@ static json_t *advise(const evidence *run, const remedies *tried) {
                       1);
     const remedy *best = tried->advised;
     if (!best)
-        return advise_fewer_probes(run);
+        return advise_fewer_probes(run, tried);
     return advice(json_sprintf("%s would make the run %s%.2f times as fast.", best->what,
                                run->sample->whole ? "" : "about ", best->speedup),
                   best->options, best->speedup);
@@ -93,7 +95,8 @@ static json_t *advise(const evidence *run, const remedies *tried) {
 
 json_t *verdict_json(const evidence *run, error *err) {
     remedies tried = {0};
-    if (!run->options->stress && !remedies_try(run, &tried, err))
+    double share;
+    if (!run->options->stress && !remedies_try(run, main_limit(run, &share), &tried, err))
         return NULL;
     json_t *root = judge(run), *trials = json_array();
     int failed = json_object_update_new(root, advise(run, &tried));

@@ -31,16 +31,34 @@ static void on_planned(void *context, tex_moment when, const tex_state *state,
     kept->sampler = state->sampler;
 }
 
+/* This and the next are written so that any instruction set can do them as vectors. */
+static void mark_texels(const tex_taps *restrict taps, uint16_t *restrict texels) {
+    for (int tap = 0; tap < 16; tap++) {
+        /* 2 to the power of the texel's word, from a float's exponent. */
+        int32_t bits = (127 + ((taps->y[tap] & 3) << 2 | (taps->x[tap] & 3))) << 23;
+        float power;
+        memcpy(&power, &bits, sizeof power);
+        texels[tap] = (uint16_t)(int32_t)power;
+    }
+}
+
+static uint16_t texels_of(const uint16_t texels[16], uint16_t taps) {
+    static const uint16_t tap_bits[16] = {1 << 0,  1 << 1,  1 << 2,  1 << 3, 1 << 4,  1 << 5,
+                                          1 << 6,  1 << 7,  1 << 8,  1 << 9, 1 << 10, 1 << 11,
+                                          1 << 12, 1 << 13, 1 << 14, 1 << 15};
+    uint16_t used = 0;
+    for (int tap = 0; tap < 16; tap++)
+        used |= texels[tap] & (taps & tap_bits[tap] ? UINT16_MAX : 0);
+    return used;
+}
+
 static void on_addressed(void *context, tex_moment when, const tex_state *state,
                          const tex_probe *probe, const tex_taps *taps) {
     (void)state;
     analysis *self = context;
     watched_quad *quad = &self->quads[when.quad % WATCH_RING];
     watched_probe *seen = &self->probes[self->probes_addressed++ % WATCH_RING];
-    uint8_t words[16];
-    for (int tap = 0; tap < 16; tap++)
-        words[tap] = (taps->y[tap] & 3) << 2 | (taps->x[tap] & 3);
-    memcpy(seen->words, words, sizeof words);
+    mark_texels(taps, seen->texels);
     seen->quad = quad;
     seen->level = &quad->texture->levels[min_i32(probe->level, TEXSIM_MAX_LEVELS - 1)];
     seen->draw = quad->draw->levels;
@@ -84,10 +102,7 @@ static void on_looked_up(void *context, tex_moment when, const tex_lookup *looku
     self->lookups_by_bank[lookup->bank]++;
     if (lookup->missed)
         take_miss(self, when, lookup, probe, distance, bytes_log2);
-    uint32_t used = self->lines[lookup->line].used;
-    for (uint32_t taps = used == UINT16_MAX ? 0 : lookup->taps; taps; taps &= taps - 1)
-        used |= 1U << probe->words[__builtin_ctz(taps)];
-    self->lines[lookup->line].used = used;
+    self->lines[lookup->line].used |= texels_of(probe->texels, lookup->taps);
 }
 
 static void on_split(void *context, tex_moment when, uint16_t taps, bool ends_probe) {

@@ -27,7 +27,7 @@ typedef struct watched_quad {
 } watched_quad;
 
 typedef struct watched_probe {
-    uint8_t words[16]; /* each tap's place in its line */
+    uint16_t texels[16]; /* by tap: the bit of its texel in its line */
     watched_quad *quad;
     tally *level, *draw;
     bool last;

@@ -29,7 +29,8 @@ const format = {
   finePercent: value => numberFormats[2].format(100 * value) + '%',
   bytes(value) {
     const step = Math.min(Math.floor(Math.log2(Math.max(value, 1)) / 10), 3);
-    return `${+(value / 1024 ** step).toFixed(2)} ${['B', 'KiB', 'MiB', 'GiB'][step]}`;
+    const scaled = value / 1024 ** step;
+    return `${+scaled.toFixed(scaled < 10 ? 2 : scaled < 100 ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB'][step]}`;
   },
 };
 

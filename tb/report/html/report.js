@@ -26,9 +26,10 @@ const facts = lines => el('table', {}, ...lines.map(([name, explanation, ...figu
 function drawHeading() {
   const engine = stats.engine === 'cosim' ? ['Cycle model and RTL in lockstep, equal on ',
                                              stat('cosim.cycles_compared'), ' cycles'] : ['Cycle model'];
-  byId('title').append(stat('input', format.text));
+  const name = stats.input.split('/').at(-1);
+  byId('title').append(name);
   byId('subtitle').append(
-    ...engine, ' · ', stat('config.cache.size', format.bytes), ` cache, ${config.cache.ways}-way, `,
+    name === stats.input ? '' : el('div', {}, stat('input', format.text)), ...engine, ' · ', stat('config.cache.size', format.bytes), ` cache, ${config.cache.ways}-way, `,
     `${config.cache.banks}-bank · FIFO of ${config.fifo.depth} · ${config.memory.bus_bytes}-byte bus, `,
     `latency ${config.memory.latency}`, 'stress_seed' in stats ? ` · stress seed ${stats.stress_seed}` : '');
 }
@@ -57,7 +58,7 @@ function drawTiles() {
   const tiles = [
     [stat('cycles'), 'cycles'], [stat('quads'), 'quads'],
     [stat('probes_per_quad', format.real), 'probes a quad'], [stat('cache.hit_rate', format.percent), 'cache hit rate'],
-    [found('traffic.bytes_per_pixel', format.real), 'bytes a pixel'], [found('latency.p50'), 'cycles of latency, median'],
+    [found('traffic.bytes_per_pixel', format.real), 'bytes a pixel'], [found('latency.p50'), 'median latency'],
   ];
   byId('tiles').append(...tiles.map(([value, name]) =>
     el('div', {class: 'card'}, el('b', {}, value), el('span', {class: 'note'}, name))));
@@ -75,7 +76,7 @@ function drawLatency() {
   const percentile = nines => `${+(100 - 100 / 10 ** nines).toFixed(2)}%`;
   byId('latency').append(el('table', {}, el('tr', {}, ...marks.map(([name]) => el('th', {}, name))),
                                          el('tr', {}, ...marks.map(([, value]) => el('td', {}, value)))));
-  addChart(byId('latency'), 'Latency by percentile', 210, {
+  addChart(byId('latency'), 'Latency by percentile', 230, {
     type: 'line',
     data: {datasets: [{label: 'cycles', borderColor: blue, backgroundColor: blue, borderWidth: 2, pointRadius: 0,
                        data: plots.latency_curve.map(([share, y]) => ({x: -Math.log10(1 - share), y}))}]},
@@ -161,7 +162,7 @@ function drawCurve() {
       plugins: {tooltip: {callbacks: {label: ({dataset, parsed}) =>
         `${dataset.label}: ${format.finePercent(parsed.y)} at ${format.bytes(Math.round(2 ** parsed.x))}`}}},
       scales: {
-        x: {min: 6, title: axisTitle('cache size'), ticks: {stepSize: 2, maxRotation: 0, callback: bits => format.bytes(2 ** bits)}},
+        x: {min: 6, max: 2 * Math.ceil(Math.log2(analysis.curve.at(-1).bytes) / 2), title: axisTitle('cache size'), ticks: {stepSize: 2, maxRotation: 0, callback: bits => format.bytes(2 ** bits)}},
         y: {type: 'logarithmic', title: axisTitle('miss ratio'), ticks: {callback: percent},
             afterBuildTicks: axis => axis.ticks = axis.ticks.filter(({value}) => '125'.includes(value.toExponential(0)[0]))},
       },
@@ -217,13 +218,16 @@ function drawTables() {
   const named = title => ({title, kind: 'name', value: row => row.name});
   const shape = {title: 'Stored as', kind: 'name',
                  value: ({format, size}) => `${format} ${size.slice(0, size[2] > 1 ? 3 : 2).join('×')}`};
-  byId('textures').append(sortableTable([{...named('Texture'), show: name => name.split('/').at(-1)}, shape, ...costColumns],
+  const folderOf = name => name.slice(0, name.lastIndexOf('/') + 1);
+  const sharedFolder = new Set(analysis.textures.map(({name}) => folderOf(name))).size === 1 && analysis.textures.length > 1;
+  const shorten = name => sharedFolder ? name.slice(folderOf(name).length) : name;
+  byId('textures').append(sortableTable([{...named('Texture'), show: shorten}, shape, ...costColumns],
                                         analysis.textures, {sortBy: 2, descending: true}));
   byId('draws').append(sortableTable([named('Draw'), ...costColumns], analysis.draws, {sortBy: 1, descending: true}));
 
   const choices = [{name: 'all textures', levels: analysis.levels}, ...analysis.textures];
   const select = byId('level-texture');
-  select.append(...choices.map(({name}) => el('option', {}, name)));
+  select.append(...choices.map(({name}) => el('option', {}, shorten(name))));
   select.onchange = () => byId('levels').replaceChildren(
     sortableTable([{title: 'Level', kind: 'name', value: row => row.level}, ...costColumns], choices[select.selectedIndex].levels));
   select.onchange();
