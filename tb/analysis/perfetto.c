@@ -75,8 +75,8 @@ void perfetto_span(perfetto *self, const char *name, uint64_t start, uint64_t en
     self->spans++;
     for (int edge = 0; edge < 2; edge++)
         fprintf(self->out,
-                ",\n{\"ph\":\"%c\",\"pid\":1,\"cat\":\"unit\",\"id2\":{\"local\":\"0x%" PRIx64
-                "\"},\"ts\":%" PRIu64 ",\"name\":\"%s\",\"args\":{\"quad\":%" PRIu64 "}}",
+                ",\n{\"ph\":\"%c\",\"pid\":1,\"cat\":\"unit\",\"id\":\"0x%" PRIx64
+                "\",\"ts\":%" PRIu64 ",\"name\":\"%s\",\"args\":{\"quad\":%" PRIu64 "}}",
                 "be"[edge], self -> spans, edge ? end : start, name, quad);
 }
 

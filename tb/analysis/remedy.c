@@ -1,5 +1,6 @@
 #include "tb/analysis/remedy.h"
 
+#include "model/engine/timing.h"
 #include "tb/config/keys.h"
 
 #include <math.h>
@@ -11,18 +12,22 @@ enum { MAX_QUEUE_DEPTH = 4096, PIPELINE_ALLOWANCE = 16, MOST_CACHE_GROWTH = 16 }
 /* Each changes the configuration, or leaves it where the run gives no cause. */
 typedef void change(const evidence *run, bench_config *config);
 
-/* Queues must cover the latency; deeper ones still smooth out bursts of misses. */
+static uint32_t depth_for(uint32_t entries, uint32_t other_entries) {
+    uint32_t depth = 1;
+    while (depth < MAX_QUEUE_DEPTH && (depth < entries || depth < other_entries))
+        depth *= 2;
+    return depth;
+}
+
+/* Queues must cover the latency, and deeper ones smooth out bursts of misses. The miss queue stays
+ * if it covers the latency and is the deeper of the two. */
 static void deepen_queues(const evidence *run, bench_config *config) {
     (void)run;
     uint32_t wait = config->memory.latency + config->memory.jitter + PIPELINE_ALLOWANCE;
     uint32_t *fifo = &config->unit.fifo_depth, *misses = &config->unit.miss_depth;
-    uint32_t depth = 1;
-    while (depth < MAX_QUEUE_DEPTH && (depth < wait || depth < 2 * *misses))
-        depth *= 2;
-    *misses = depth;
-    while (depth < MAX_QUEUE_DEPTH && depth < 2 * *fifo)
-        depth *= 2;
-    *fifo = depth;
+    if (*misses < wait || *misses <= *fifo)
+        *misses = depth_for(wait, 2 * *misses);
+    *fifo = depth_for(wait, 2 * *fifo);
 }
 
 static void widen_bus(const evidence *run, bench_config *config) {
@@ -68,7 +73,7 @@ static void add_banks(const evidence *run, bench_config *config) {
 static const struct {
     const char *what;
     change *apply;
-    bool for_banks; /* otherwise for stalls on memory */
+    bool for_banks; /* otherwise for the memory and its queues */
 } changes[] = {
     {"Deeper queues", deepen_queues, false}, {"A wider bus", widen_bus, false},
     {"A faster bus", quicken_bus, false},    {"A larger cache", enlarge_cache, false},
@@ -101,18 +106,21 @@ static void write_options(const bench_config *from, const bench_config *to, reme
 
 /* The run is taken to lose the same share of its stalls as the sample did. */
 static remedy *try_one(const evidence *run, const char *what, const bench_config *config,
-                       const trial_cost *before, remedies *tried, error *err) {
-    trial_cost after;
+                       double before, remedies *tried, error *err) {
+    double after;
     if (!trial_run(run->sample, config, &after, err))
         return NULL;
     double cycles = run->stats->cycles;
-    double saved = run->sample->whole ? before->cycles - after.cycles
-                                      : run->sample->stalls * (before->stalls - after.stalls) /
-                                            fmax(before->stalls, 1);
+    double saved =
+        (before - after) * (run->sample->whole ? 1 : run->sample->stalls / fmax(before, 1));
     remedy *entry = &tried->list[tried->count++];
     *entry = (remedy){.what = what, .speedup = cycles / (cycles - saved)};
     write_options(&run->options->config, config, entry);
     return entry;
+}
+
+bool fifo_starves(const texsim_config *unit) {
+    return unit->fifo_depth <= TEX_PROBE_TO_PASS;
 }
 
 static bool helps(const remedy *entry) {
@@ -127,13 +135,15 @@ bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, er
     const uint64_t *counters = run->stats->counters;
     double worth_trying = run->stats->cycles * (1 - 1 / REMEDY_LEAST_SPEEDUP);
     bool on_banks = counters[TEXSIM_CYCLE_BANK_CONFLICT] > worth_trying;
+    uint64_t starved =
+        fifo_starves(&run->options->config.unit) ? counters[TEXSIM_CYCLE_PIPELINE] : 0;
     bool on_memory =
-        counters[TEXSIM_CYCLE_MEMORY_LATENCY] + counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH] >
+        counters[TEXSIM_CYCLE_MEMORY_LATENCY] + counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH] + starved >
         worth_trying;
     if (!on_banks && !on_memory)
         return true;
     bench_config together = run->options->config;
-    trial_cost before;
+    double before;
     if (!trial_run(run->sample, &together, &before, err))
         return false;
     const remedy *best[2] = {NULL, NULL}; /* for memory, and for banks */
@@ -141,7 +151,7 @@ bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, er
         bench_config alone = run->options->config;
         if (!(changes[i].for_banks ? on_banks : on_memory) || !apply(i, run, &alone))
             continue;
-        const remedy *entry = try_one(run, changes[i].what, &alone, &before, tried, err);
+        const remedy *entry = try_one(run, changes[i].what, &alone, before, tried, err);
         if (!entry)
             return false;
         const remedy **rival = &best[changes[i].for_banks];
@@ -150,7 +160,7 @@ bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, er
     }
     const remedy *all = NULL;
     if (tried->count > 1 &&
-        !(all = try_one(run, "The changes together", &together, &before, tried, err)))
+        !(all = try_one(run, "The changes together", &together, before, tried, err)))
         return false;
     bool banks_first = limit == TEXSIM_CYCLE_BANK_CONFLICT;
     const remedy *single = helps(best[banks_first]) ? best[banks_first] : best[!banks_first];

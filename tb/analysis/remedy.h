@@ -20,6 +20,9 @@ typedef struct remedies {
     const remedy *advised; /* NULL if none gains enough */
 } remedies;
 
+/* Whether the FIFO has too few credits to carry a pass a clock, even with no misses. */
+bool fifo_starves(const texsim_config *unit);
+
 /* `tried` starts as zeros. A remedy for the main limit is advised before any other. */
 bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, error *err);
 

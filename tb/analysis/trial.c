@@ -10,6 +10,7 @@ enum {
     MIN_STRETCHES = 3,
     STRETCHES_FOR_ONE_TRIED = 16,
     WARM_UP_QUADS = TRIAL_STRETCH_QUADS / 4, /* not timed, as the cache starts empty */
+    LAST_QUADS = 32,                         /* nor these, as the pipeline empties behind them */
 };
 
 static void close_stretch(trial *self) {
@@ -47,12 +48,12 @@ void trial_finish(trial *self) {
     close_stretch(self);
     self->whole = self->stretches_seen <= MIN_STRETCHES;
     for (uint32_t i = 0; i < self->held; i++)
-        if (self->whole || self->stretches[i].count > WARM_UP_QUADS)
+        if (self->whole || self->stretches[i].count > 2 * WARM_UP_QUADS)
             self->chosen[self->chosen_count++] = &self->stretches[i];
     if (!self->whole) {
         qsort(self->chosen, self->chosen_count, sizeof(trial_stretch *), by_priority);
         uint64_t wanted = self->stretches_seen / STRETCHES_FOR_ONE_TRIED;
-        for (; self->chosen_count > wanted && self->chosen_count > MIN_STRETCHES;)
+        while (self->chosen_count > wanted && self->chosen_count > MIN_STRETCHES)
             self->highest_dropped =
                 fmax(self->highest_dropped, self->chosen[--self->chosen_count]->priority);
     }
@@ -63,22 +64,24 @@ void trial_finish(trial *self) {
 typedef struct rig {
     memory memory; /* nothing is mapped: timing does not depend on texels */
     driver driver;
-    uint64_t timed_from; /* a count of responses */
-    trial_cost at_start;
+    uint64_t timed_from, timed_until; /* counts of responses */
+    uint64_t stalls;                  /* between those */
 } rig;
 
-static trial_cost cost_so_far(const driver *clock) {
-    const uint64_t *counters = clock->device->outputs->counters;
-    return (trial_cost){(double)clock->now, (double)(counters[TEXSIM_CYCLE_BANK_CONFLICT] +
-                                                     counters[TEXSIM_CYCLE_MEMORY_LATENCY] +
-                                                     counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH])};
+static uint64_t stalls_so_far(const device *unit) {
+    uint64_t stalls = 0;
+    for (int cause = TEXSIM_CYCLE_PROBE; cause < TEXSIM_COUNTER_COUNT; cause++)
+        stalls += trial_is_stall(cause) ? unit->outputs->counters[cause] : 0;
+    return stalls;
 }
 
 static void on_response(void *context, const texsim_response *response, uint64_t cycle) {
     (void)response, (void)cycle;
     rig *self = context;
     if (self->driver.answered == self->timed_from)
-        self->at_start = cost_so_far(&self->driver);
+        self->stalls = stalls_so_far(self->driver.device);
+    else if (self->driver.answered == self->timed_until)
+        self->stalls = stalls_so_far(self->driver.device) - self->stalls;
 }
 
 static bool take_pause(driver *clock, trial_pause pause, error *err) {
@@ -95,32 +98,31 @@ static bool send_stretch(driver *clock, const trial_stretch *stretch, error *err
     return true;
 }
 
-static bool run_whole(const trial *self, driver *clock, trial_cost *cost, error *err) {
+static bool run_whole(const trial *self, driver *clock, double *cost, error *err) {
     for (size_t i = 0; i < self->chosen_count; i++)
         if (!send_stretch(clock, self->chosen[i], err))
             return false;
     bool ok = take_pause(clock, self->pause ? self->pause : TRIAL_DRAIN, err);
-    *cost = cost_so_far(clock);
+    *cost = (double)clock->now;
     return ok;
 }
 
-static bool run_sample(const trial *self, rig *bed, trial_cost *cost, error *err) {
-    *cost = (trial_cost){0};
+static bool run_sample(const trial *self, rig *bed, double *cost, error *err) {
+    *cost = 0;
     for (size_t i = 0; i < self->chosen_count; i++) {
         const trial_stretch *stretch = self->chosen[i];
         bed->timed_from = bed->driver.sent + WARM_UP_QUADS;
+        bed->timed_until = bed->driver.sent + stretch->count - LAST_QUADS;
         if (!send_stretch(&bed->driver, stretch, err) ||
             !take_pause(&bed->driver, TRIAL_INVALIDATE, err))
             return false;
         double stands_for = fmax(1, self->highest_dropped / stretch->stalls);
-        trial_cost at_end = cost_so_far(&bed->driver);
-        cost->stalls += stands_for * (at_end.stalls - bed->at_start.stalls);
-        cost->cycles += stands_for * (at_end.cycles - bed->at_start.cycles);
+        *cost += stands_for * (double)bed->stalls;
     }
     return true;
 }
 
-bool trial_run(const trial *self, const bench_config *config, trial_cost *cost, error *err) {
+bool trial_run(const trial *self, const bench_config *config, double *cost, error *err) {
     rig bed = {0};
     device *unit = model_device_open(&config->unit, NULL, err);
     if (!unit)

@@ -8,7 +8,7 @@
 
 typedef enum trial_pause { TRIAL_NO_PAUSE, TRIAL_DRAIN, TRIAL_INVALIDATE } trial_pause;
 
-enum { TRIAL_STRETCH_QUADS = 4096, TRIAL_MAX_STRETCHES = 12 };
+enum { TRIAL_STRETCH_QUADS = 2048, TRIAL_MAX_STRETCHES = 20 };
 
 typedef struct trial_stretch {
     texsim_request requests[TRIAL_STRETCH_QUADS];
@@ -24,7 +24,7 @@ typedef struct trial {
     uint64_t stretches_seen, random;
     double highest_dropped; /* priority */
     trial_pause pause;      /* for the next request */
-    uint64_t stalls;        /* the caller counts here: cycles lost to memory and bank conflicts */
+    uint64_t stalls;        /* the caller counts here: each cycle that trial_is_stall */
     uint64_t stalls_seen;
 
     /* From trial_finish. */
@@ -34,15 +34,18 @@ typedef struct trial {
     bool whole;
 } trial;
 
+/* The causes that a setting can change. A shallow FIFO leaves the read stage with nothing to do. */
+static inline bool trial_is_stall(texsim_counter cause) {
+    return cause == TEXSIM_CYCLE_BANK_CONFLICT || cause == TEXSIM_CYCLE_MEMORY_LATENCY ||
+           cause == TEXSIM_CYCLE_MEMORY_BANDWIDTH || cause == TEXSIM_CYCLE_PIPELINE;
+}
+
 /* Returns the place for the next request. */
 texsim_request *trial_next(trial *self);
 void trial_finish(trial *self);
 
-/* Exact if the run was kept whole. Otherwise in proportion to the whole run's, more or less. */
-typedef struct trial_cost {
-    double cycles, stalls;
-} trial_cost;
-
-bool trial_run(const trial *self, const bench_config *config, trial_cost *cost, error *err);
+/* Gives the cycles, if the run was kept whole. Otherwise gives a figure that is roughly in
+ * proportion to the whole run's stalls. */
+bool trial_run(const trial *self, const bench_config *config, double *cost, error *err);
 
 #endif

@@ -45,14 +45,17 @@ static json_t *judge(const evidence *run) {
         return judgement(json_string("The unit was given no quads."), "idle");
     double share, busy = (double)run->stats->counters[TEXSIM_COUNT_PROBES] / run->stats->cycles;
     texsim_counter limit = main_limit(run, &share);
+    bool starved = limit == TEXSIM_CYCLE_PIPELINE && fifo_starves(&run->options->config.unit);
 #define AGAINST_PEAK "The unit ran at %.1f%% of its peak of one probe a clock"
     if (busy >= 1 - NEAR_PEAK)
         return judgement(
             json_sprintf(AGAINST_PEAK ", so the limit is the number of probes.", 100 * busy),
             "probe");
-    return judgement(json_sprintf(AGAINST_PEAK ". The main limit is %s: %.1f%% of the cycles.",
-                                  100 * busy, limits[limit], 100 * share),
-                     strchr(texsim_counters[limit].name, '.') + 1);
+    return judgement(
+        json_sprintf(AGAINST_PEAK ". The main limit is %s: %.1f%% of the cycles.", 100 * busy,
+                     starved ? "a FIFO too shallow to keep the texel read busy" : limits[limit],
+                     100 * share),
+        strchr(texsim_counters[limit].name, '.') + 1);
 }
 
 static json_t *advice(json_t *text, const char *options, double speedup) {

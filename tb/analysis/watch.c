@@ -138,7 +138,6 @@ static void take_read(analysis *self, const watched_probe *probe, texsim_counter
         charge(probe->level, probe->draw,
                cause == TEXSIM_CYCLE_BANK_CONFLICT ? TALLY_BANK_CONFLICTS : TALLY_MEMORY_STALLS, 1);
         quad->cell.of[HEAT_STALLS]++;
-        self->sample.stalls++;
     }
 }
 
@@ -147,6 +146,7 @@ static void on_spent(void *context, tex_moment when, texsim_counter cause, uint3
     analysis *self = context;
     uint64_t *span = series_at(&self->series, when.cycle);
     span[cause]++;
+    self->sample.stalls += trial_is_stall(cause);
     span[SERIES_PASSES_HELD] += passes;
     span[SERIES_FILLS_HELD] += fills;
     const watched_probe *probe = &self->probes[self->probes_read % WATCH_RING];
