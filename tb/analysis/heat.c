@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 static const char *const plane_names[HEAT_PLANE_COUNT] = {
@@ -59,7 +60,7 @@ void heat_add(heat *self, uint32_t x, uint32_t y, const heat_cell *quad, bool sh
         merge(&self->cells[row][column], quad, shows);
 }
 
-static json_t *deflated(uint8_t *bytes, size_t size) {
+static json_t *deflated(const uint8_t *bytes, size_t size) {
     z_stream stream = {.next_in = bytes, .avail_in = size};
     if (deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
         return NULL;

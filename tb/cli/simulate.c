@@ -210,6 +210,7 @@ static status simulate(simulation *self, invocation *call, error *err) {
     if (!settle_options(call, err) || !open_outputs(self, call, err))
         return STATUS_ERROR;
     bool finished = run_bench(self, call, err);
+    call->bench.observer = NULL; /* a diagnosis runs the bench again */
     if (!finished && self->run.stats.mismatches == 0)
         return keep_evidence(self);
     if (!finished)

@@ -35,9 +35,11 @@ static bool write_escaped(const char *json, output *out, error *err) {
 }
 
 bool page_write(const page_template *page, const json_t *data, output *out, error *err) {
-    const char *const before[] = {head, embedded_page_css, "</style>\n</head>\n<body>\n",
+    const char *const before[] = {head,
+                                  embedded_page_css,
+                                  "</style>\n</head>\n<body>\n",
                                   page->body,
-                                  "<noscript>This page needs JavaScript.</noscript>\n"
+                                  "<noscript>This page needs JavaScript.</noscript>\n",
                                   "<script id=\"data\" type=\"application/json\">\n"};
     const char *const after[] = {"\n</script>\n<script>\n",      embedded_chart_js,
                                  "\n</script>\n<script>\n",      embedded_page_js,
