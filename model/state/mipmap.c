@@ -22,7 +22,9 @@ typedef struct reducer {
     bool bytewise;
     bool srgb[4]; /* of any four bytes from a texel's start; texels have 1, 2 or 4 */
     byte_tables tables;
-    double *sum, *row; /* each as wide as the base level */
+    const tex_target_info *info;
+    const texsim_image *from, *to;
+    atomic_bool out_of_memory;
 } reducer;
 
 /* The source texels under one texel of the next level, along one axis. */
@@ -36,9 +38,12 @@ static double srgb_to_linear(double code) {
     return 255 * (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
 }
 
-static void fill_tables(byte_tables *tables) {
-    for (unsigned code = 0; code < 256; code++) {
+static void fill_tables(byte_tables *tables, bool srgb) {
+    for (unsigned code = 0; code < 256; code++)
         tables->linear[0][code] = code;
+    if (!srgb)
+        return;
+    for (unsigned code = 0; code < 256; code++) {
         tables->linear[1][code] = srgb_to_linear(code);
         tables->next_begins[code] = srgb_to_linear(code + 0.5);
     }
@@ -59,7 +64,7 @@ static uint8_t linear_code(double value) {
     return (uint8_t)(int)(value + 0x1p52 - 0x1p52);
 }
 
-static bool open_reducer(reducer *self, const texsim_image *base) {
+static void open_reducer(reducer *self, const tex_target_info *target, const texsim_image *base) {
     const texsim_format_info *info = &texsim_formats[base->format];
     self->layout = texsim_format_layout(base->format);
     self->bytewise = info->has_srgb;
@@ -68,19 +73,22 @@ static bool open_reducer(reducer *self, const texsim_image *base) {
         self->srgb[byte] =
             base->srgb && !(info->bits[3] && info->shift[3] == byte % self->channels * 8);
     if (self->bytewise)
-        fill_tables(&self->tables);
-    self->sum = calloc((size_t)base->width * 8, sizeof(double));
-    self->row = self->sum + (self->sum ? (size_t)base->width * 4 : 0);
-    return self->sum != NULL;
+        fill_tables(&self->tables, base->srgb);
+    self->info = target;
+    atomic_init(&self->out_of_memory, false);
 }
 
-static void add_row(reducer *self, const uint8_t *texels, size_t width, double weight) {
-    double *restrict sum = self->sum;
+/* `row` is scratch. */
+static void add_row(const reducer *self, const uint8_t *texels, double weight, double *restrict sum,
+                    double *restrict row) {
+    size_t width = self->from->width;
     size_t count = width * self->channels;
     if (!self->bytewise) {
-        texsim_pixels_unpack(&self->layout, texels, width, self->row);
-        for (size_t i = 0; i < count; i++)
-            sum[i] += weight * self->row[i];
+        texsim_pixels_unpack(&self->layout, texels, width, row);
+        for (size_t i = 0; i < count; i += 4)
+#pragma GCC unroll 4
+            for (size_t channel = 0; channel < 4; channel++)
+                sum[i + channel] += weight * row[i + channel];
         return;
     }
     const double *linear[4];
@@ -95,14 +103,14 @@ static void add_row(reducer *self, const uint8_t *texels, size_t width, double w
         sum[i] += weight * linear[i % 4][texels[i]];
 }
 
-static void write_row(const reducer *self, size_t width, uint8_t *restrict texels) {
+static void write_row(const reducer *self, const double *row, uint8_t *restrict texels) {
+    size_t width = self->to->width;
     if (!self->bytewise) {
-        texsim_pixels_pack(&self->layout, self->row, width, texels);
+        texsim_pixels_pack(&self->layout, row, width, texels);
         return;
     }
     for (size_t i = 0, count = width * self->channels; i < count; i++)
-        texels[i] =
-            self->srgb[i % 4] ? srgb_code(&self->tables, self->row[i]) : linear_code(self->row[i]);
+        texels[i] = self->srgb[i % 4] ? srgb_code(&self->tables, row[i]) : linear_code(row[i]);
 }
 
 static inline span span_under(uint32_t index, uint32_t from_size, uint32_t to_size,
@@ -119,36 +127,54 @@ static inline span span_under(uint32_t index, uint32_t from_size, uint32_t to_si
         2 * inner + border, 3, {(half - inner) * share, half * share, (inner + 1) * share}};
 }
 
-static void reduce_across(reducer *self, uint32_t from_width, uint32_t to_width, uint32_t border) {
+static void reduce_across(const reducer *self, const double *sum, double *row) {
+    uint32_t from_width = self->from->width, to_width = self->to->width, border = self->to->border;
     size_t channels = self->channels;
     for (uint32_t x = 0; x < to_width; x++) {
         span across = span_under(x, from_width, to_width, border);
-        const double *from = self->sum + across.first * channels;
+        const double *from = sum + across.first * channels;
         /* Four at a time vectorizes. Any past the texel's own are overwritten by the next. */
         double mean[4] = {0};
         for (uint32_t i = 0; i < across.count; i++)
 #pragma GCC unroll 4
             for (size_t channel = 0; channel < 4; channel++)
                 mean[channel] += across.weights[i] * from[i * channels + channel];
-        memcpy(self->row + x * channels, mean, sizeof mean);
+        memcpy(row + x * channels, mean, sizeof mean);
     }
 }
 
-static void reduce(reducer *self, const tex_target_info *info, const texsim_image *from,
-                   const texsim_image *to) {
-    for (uint32_t z = 0; z < to->depth; z++) {
-        span slices = span_under(z, from->depth, to->depth, tex_border(info, from, 2));
-        for (uint32_t y = 0; y < to->height; y++) {
-            span rows = span_under(y, from->height, to->height, tex_border(info, from, 1));
-            memset(self->sum, 0, sizeof(double) * from->width * self->channels);
-            for (uint32_t k = 0; k < slices.count; k++)
-                for (uint32_t j = 0; j < rows.count; j++)
-                    add_row(self, tex_cell(from, 0, rows.first + j, slices.first + k), from->width,
-                            slices.weights[k] * rows.weights[j]);
-            reduce_across(self, from->width, to->width, from->border);
-            write_row(self, to->width, tex_cell(to, 0, y, z));
-        }
+/* Rows of the next level, counted through all of its slices. */
+static void reduce_rows(void *context, size_t first, size_t end) {
+    reducer *self = context;
+    const texsim_image *from = self->from, *to = self->to;
+    double *sum = calloc((size_t)from->width * 8, sizeof *sum);
+    if (!sum) {
+        self->out_of_memory = true;
+        return;
     }
+    double *row = sum + (size_t)from->width * 4;
+    for (size_t index = first; index < end; index++) {
+        uint32_t y = (uint32_t)(index % to->height), z = (uint32_t)(index / to->height);
+        span slices = span_under(z, from->depth, to->depth, tex_border(self->info, from, 2));
+        span rows = span_under(y, from->height, to->height, tex_border(self->info, from, 1));
+        memset(sum, 0, sizeof *sum * from->width * self->channels);
+        for (uint32_t k = 0; k < slices.count; k++)
+            for (uint32_t j = 0; j < rows.count; j++)
+                add_row(self, tex_cell(from, 0, rows.first + j, slices.first + k),
+                        slices.weights[k] * rows.weights[j], sum, row);
+        reduce_across(self, sum, row);
+        write_row(self, row, tex_cell(to, 0, y, z));
+    }
+    free(sum);
+}
+
+static bool reduce(reducer *self, const texsim_texture *texture, const texsim_image *from,
+                   const texsim_image *to) {
+    self->from = from;
+    self->to = to;
+    tex_run_bands(texture, (size_t)to->height * to->depth, (size_t)2 * from->width, reduce_rows,
+                  self);
+    return !self->out_of_memory;
 }
 
 texsim_error texsim_texture_generate_mipmaps(texsim_texture *texture) {
@@ -162,19 +188,17 @@ texsim_error texsim_texture_generate_mipmaps(texsim_texture *texture) {
     texsim_image made[TEX_CUBE_FACES][TEXSIM_MAX_LEVELS];
     unsigned faces = texture->info->faces;
     reducer self;
-    bool allocated = open_reducer(&self, &texture->images[0][base]);
+    open_reducer(&self, texture->info, &texture->images[0][base]);
+    bool allocated = true;
     for (unsigned face = 0; face < faces; face++) {
         made[face][base] = texture->images[face][base];
         for (unsigned level = base + 1; level <= last; level++) {
             texsim_image *image = &made[face][level];
             *image = tex_next_level(texture->info, image - 1);
             image->texels = allocated ? malloc(texsim_image_bytes(image)) : NULL;
-            allocated = image->texels != NULL;
-            if (allocated)
-                reduce(&self, texture->info, image - 1, image);
+            allocated = image->texels && reduce(&self, texture, image - 1, image);
         }
     }
-    free(self.sum);
     for (unsigned face = 0; face < faces; face++) {
         for (unsigned level = base + 1; level <= last; level++) {
             if (allocated)

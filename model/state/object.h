@@ -43,6 +43,7 @@ struct texsim_texture {
     uint32_t base_level, max_level;
     float priority;
     uint8_t swizzle[4]; /* texsim_swizzle */
+    texsim_runner *runner;
     tex_chain chain;
     tex_memory memory;
 };
@@ -94,6 +95,13 @@ texsim_texture_descriptor tex_describe_shape(const tex_target_info *info,
 /* Takes over `image->texels`, which came from malloc. */
 void tex_adopt_level(texsim_texture *texture, unsigned face, unsigned level,
                      const texsim_image *image);
+
+/* Work on the rows from `first` up to but without `end`. */
+typedef void tex_band_job(void *context, size_t first, size_t end);
+
+/* Covers all rows, in bands that are worth a thread each. */
+void tex_run_bands(const texsim_texture *texture, size_t rows, size_t texels_a_row,
+                   tex_band_job *job, void *context);
 
 const tex_chain *tex_find_chain(texsim_texture *texture);
 

@@ -11,10 +11,8 @@ enum {
     SHARED_EXPONENT_SHIFT = 27,
 };
 
-/* Room to touch eight bytes from any channel's first. */
-typedef struct pixel {
-    uint8_t bytes[MAX_PIXEL_BYTES + 8];
-} pixel;
+/* Pixels go in runs, a channel at a time, so that each loop has one kind of number. */
+enum { RUN_PIXELS = 64, RUN_BYTES = (RUN_PIXELS + 1) * MAX_PIXEL_BYTES };
 
 static uint64_t ones(unsigned bits) {
     return ((uint64_t)1 << bits) - 1;
@@ -28,17 +26,28 @@ static double scaled(double value, int exponent) {
     return value * power;
 }
 
-static uint32_t get_field(const pixel *from, unsigned shift, unsigned bits) {
-    uint64_t word;
-    memcpy(&word, from->bytes + shift / 8, sizeof word);
-    return (uint32_t)(word >> shift % 8 & ones(bits));
+/* These stand in for ilogb, rint, fmin and fmax, which would be calls. */
+static int exponent_of(double normal) {
+    uint64_t bits;
+    memcpy(&bits, &normal, sizeof bits);
+    return (int)(bits >> 52) - 1023;
 }
 
-static void put_field(pixel *to, unsigned shift, uint32_t code) {
+static int64_t nearest_even(double value) {
+    return (int64_t)(value + 0x1.8p52 - 0x1.8p52);
+}
+
+/* NaN gives `low`. */
+static double clamped(double value, double low, double high) {
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}
+
+/* It touches eight bytes from the field's first. */
+static uint32_t get_field(const uint8_t *pixel, unsigned shift, unsigned bits) {
     uint64_t word;
-    memcpy(&word, to->bytes + shift / 8, sizeof word);
-    word |= (uint64_t)code << shift % 8;
-    memcpy(to->bytes + shift / 8, &word, sizeof word);
+    memcpy(&word, pixel + shift / 8, sizeof word);
+    return (uint32_t)(word >> shift % 8 & ones(bits));
 }
 
 static bool has_shared_exponent(const texsim_pixel_layout *layout) {
@@ -58,108 +67,150 @@ static int mantissa_bits(unsigned bits) {
     return bits == 16 ? 10 : (int)bits - 5;
 }
 
-static double small_float_value(uint32_t code, unsigned bits) {
-    int width = mantissa_bits(bits), exponent = (int)(code >> width & 31);
+static double small_float_value(uint32_t code, int width) {
+    int exponent = (int)(code >> width & 31), sign = 1 - 2 * (int)(code >> 15);
     uint32_t mantissa = code & ones(width);
-    double magnitude = exponent == 31 ? (mantissa ? NAN : INFINITY)
-                                      : scaled(mantissa | (exponent > 0) << width,
-                                               exponent + !exponent - SMALL_FLOAT_BIAS - width);
-    return code >> 15 ? -magnitude : magnitude;
+    if (exponent == 31)
+        return copysign(mantissa ? NAN : INFINITY, sign);
+    return sign * scaled(mantissa | (exponent > 0) << width,
+                         exponent + !exponent - SMALL_FLOAT_BIAS - width);
 }
 
 static uint32_t small_float_code(double value, unsigned bits) {
     int width = mantissa_bits(bits);
-    uint32_t infinity = 31U << width, sign = signbit(value) ? 1U << 15 : 0;
+    uint32_t infinity = 31U << width, sign = (uint32_t) !!signbit(value) << 15;
     if (isnan(value))
         return infinity | 1U << (width - 1);
-    if (sign && bits < 16)
+    if (bits < 16 && sign)
         return 0;
     if (isinf(value))
         return sign | infinity;
     /* The implicit bit adds one to the exponent field, as does a mantissa that rounds up to 2. */
-    int exponent = ilogb(fmin(fmax(fabs(value), 0x1p-14), 0x1p16));
-    double code = scaled(exponent + SMALL_FLOAT_BIAS - 1, width) +
-                  rint(scaled(fabs(value), width - exponent));
-    return sign | (uint32_t)fmin(code, infinity - 1);
+    double magnitude = clamped(fabs(value), 0, 0x1p16);
+    int exponent = exponent_of(clamped(magnitude, 0x1p-14, 0x1p16));
+    uint32_t code = ((uint32_t)(exponent + SMALL_FLOAT_BIAS - 1) << width) +
+                    (uint32_t)nearest_even(scaled(magnitude, width - exponent));
+    return sign | (code < infinity ? code : infinity - 1);
 }
 
-static double channel_value(uint32_t code, unsigned number, unsigned bits) {
-    if (number == TEXSIM_UNORM)
-        return code / (double)ones(bits);
-    if (number == TEXSIM_SNORM) {
-        int64_t signed_code = (int64_t)code - ((int64_t)(code >> (bits - 1)) << bits);
-        return fmax((double)signed_code / (double)ones(bits - 1), -1);
-    }
-    if (bits < 32)
-        return small_float_value(code, bits);
-    float value;
-    memcpy(&value, &code, sizeof value);
-    return value;
-}
-
-static uint32_t channel_code(double value, unsigned number, unsigned bits) {
-    if (number != TEXSIM_FLOAT) {
-        double low = number == TEXSIM_SNORM ? -1 : 0;
-        double clamped = value > 1 ? 1 : value >= low ? value : value < low ? low : 0;
-        return (uint32_t)(llrint(clamped * (double)ones(bits - (number == TEXSIM_SNORM))) &
-                          ones(bits));
-    }
-    if (bits < 32)
-        return small_float_code(value, bits);
-    float narrow = (float)value;
-    uint32_t code;
-    memcpy(&code, &narrow, sizeof code);
-    return code;
+/* Halves go up. */
+static uint32_t shared_mantissa(double value, int step) {
+    return ((uint32_t)scaled(value, 1 - step) + 1) / 2;
 }
 
 /* OpenGL 4.6, section 8.5.2. */
 static uint32_t shared_exponent_code(const double rgb[3]) {
-    double clamped[3], largest = 0x1p-16;
+    double held[3], largest = 0x1p-16;
     for (unsigned channel = 0; channel < 3; channel++) {
-        clamped[channel] = fmin(fmax(rgb[channel], 0), 0x1.ffp15);
-        largest = fmax(largest, clamped[channel]);
+        held[channel] = clamped(rgb[channel], 0, 0x1.ffp15);
+        largest = held[channel] > largest ? held[channel] : largest;
     }
-    int step = ilogb(largest) + 1 - SHARED_MANTISSA_BITS;
-    step += round(scaled(largest, -step)) == 1 << SHARED_MANTISSA_BITS;
+    int step = exponent_of(largest) + 1 - SHARED_MANTISSA_BITS;
+    step += shared_mantissa(largest, step) == 1 << SHARED_MANTISSA_BITS;
     uint32_t code = (uint32_t)(step + SMALL_FLOAT_BIAS + SHARED_MANTISSA_BITS)
                     << SHARED_EXPONENT_SHIFT;
     for (unsigned channel = 0; channel < 3; channel++)
-        code |= (uint32_t)round(scaled(clamped[channel], -step)) << SHARED_MANTISSA_BITS * channel;
+        code |= shared_mantissa(held[channel], step) << SHARED_MANTISSA_BITS * channel;
     return code;
 }
 
-void texsim_pixels_unpack(const texsim_pixel_layout *layout, const void *pixels, size_t count,
-                          double *rgba) {
-    pixel one = {{0}};
-    for (size_t i = 0; i < count; i++, rgba += 4) {
-        memcpy(one.bytes, (const uint8_t *)pixels + i * layout->bytes, layout->bytes);
-        for (unsigned channel = 0; channel < 4; channel++) {
-            unsigned bits = layout->bits[channel];
-            uint32_t code = get_field(&one, layout->shift[channel], bits);
-            if (!bits)
-                rgba[channel] = channel == 3;
-            else if (has_shared_exponent(layout))
-                rgba[channel] = scaled(code, (int)get_field(&one, SHARED_EXPONENT_SHIFT, 5) -
-                                                 SMALL_FLOAT_BIAS - SHARED_MANTISSA_BITS);
-            else
-                rgba[channel] = channel_value(code, layout->number, bits);
+/* `values` lie four apart. */
+static void unpack_channel(texsim_pixel_layout layout, unsigned channel, const uint8_t *pixel,
+                           size_t count, double *values) {
+    unsigned shift = layout.shift[channel], bits = layout.bits[channel];
+    const double *end = values + 4 * count - channel;
+    if (!bits) {
+        for (; values < end; values += 4)
+            *values = channel == 3;
+    } else if (layout.number == TEXSIM_UNORM) {
+        for (; values < end; values += 4, pixel += layout.bytes)
+            *values = get_field(pixel, shift, bits) / (double)ones(bits);
+    } else if (layout.number == TEXSIM_SNORM) {
+        int64_t sign = (int64_t)1 << (bits - 1);
+        for (; values < end; values += 4, pixel += layout.bytes)
+            *values = clamped((double)((get_field(pixel, shift, bits) ^ sign) - sign) /
+                                  (double)(sign - 1),
+                              -1, 1);
+    } else if (has_shared_exponent(&layout)) {
+        for (; values < end; values += 4, pixel += layout.bytes)
+            *values = scaled(get_field(pixel, shift, bits),
+                             (int)get_field(pixel, SHARED_EXPONENT_SHIFT, 5) - SMALL_FLOAT_BIAS -
+                                 SHARED_MANTISSA_BITS);
+    } else if (bits < 32) {
+        for (; values < end; values += 4, pixel += layout.bytes)
+            *values = small_float_value(get_field(pixel, shift, bits), mantissa_bits(bits));
+    } else {
+        for (float value; values < end; values += 4, pixel += layout.bytes) {
+            memcpy(&value, &(uint32_t){get_field(pixel, shift, bits)}, sizeof value);
+            *values = value;
         }
     }
 }
 
+static size_t run_length(size_t left) {
+    return left < RUN_PIXELS ? left : RUN_PIXELS;
+}
+
+void texsim_pixels_unpack(const texsim_pixel_layout *layout, const void *pixels, size_t count,
+                          double *rgba) {
+    uint8_t padded[RUN_BYTES];
+    for (size_t done = 0, run; done < count; done += run) {
+        run = run_length(count - done);
+        memcpy(padded, (const uint8_t *)pixels + done * layout->bytes, run * layout->bytes);
+        memset(padded + run * layout->bytes, 0, sizeof(uint64_t));
+        for (unsigned channel = 0; channel < 4; channel++)
+            unpack_channel(*layout, channel, padded, run, rgba + 4 * done + channel);
+    }
+}
+
+/* `values` lie four apart. */
+static void code_channel(unsigned number, unsigned bits, const double *values, size_t count,
+                         uint32_t *codes) {
+    if (number != TEXSIM_FLOAT) {
+        double low = number == TEXSIM_SNORM ? -1 : 0;
+        double one = (double)ones(bits - (number == TEXSIM_SNORM));
+        for (size_t i = 0; i < count; i++) {
+            double value = isnan(values[4 * i]) ? 0 : clamped(values[4 * i], low, 1);
+            codes[i] = (uint32_t)(nearest_even(value * one) & ones(bits));
+        }
+    } else if (bits < 32) {
+        for (size_t i = 0; i < count; i++)
+            codes[i] = small_float_code(values[4 * i], bits);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            memcpy(&codes[i], &(float){(float)values[4 * i]}, sizeof *codes);
+    }
+}
+
+static void pack_run(const texsim_pixel_layout *layout, const double *rgba, size_t count,
+                     uint8_t *pixels) {
+    uint64_t words[RUN_PIXELS][2];
+    memset(words, 0, count * sizeof *words);
+    for (size_t i = 0; has_shared_exponent(layout) && i < count; i++)
+        words[i][0] = shared_exponent_code(rgba + 4 * i);
+    for (unsigned channel = 0; !has_shared_exponent(layout) && channel < 4; channel++) {
+        if (!is_written(layout, channel))
+            continue;
+        uint32_t codes[RUN_PIXELS];
+        unsigned shift = layout->shift[channel], bits = layout->bits[channel];
+        code_channel(layout->number, bits, rgba + channel, count, codes);
+        for (size_t i = 0; i < count; i++)
+            words[i][shift / 64] |= (uint64_t)codes[i] << shift % 64;
+        for (size_t i = 0; shift < 64 && shift + bits > 64 && i < count; i++)
+            words[i][1] |= codes[i] >> (64 - shift);
+    }
+    /* Each pixel overwrites what the one before wrote past its end. */
+    uint8_t padded[RUN_BYTES];
+    for (size_t i = 0, bytes = layout->bytes; i < count; i++)
+        memcpy(padded + i * bytes, words[i], sizeof *words);
+    memcpy(pixels, padded, count * layout->bytes);
+}
+
 void texsim_pixels_pack(const texsim_pixel_layout *layout, const double *rgba, size_t count,
                         void *pixels) {
-    for (size_t i = 0; i < count; i++, rgba += 4) {
-        pixel one = {{0}};
-        if (has_shared_exponent(layout))
-            put_field(&one, 0, shared_exponent_code(rgba));
-        else
-            for (unsigned channel = 0; channel < 4; channel++)
-                if (is_written(layout, channel))
-                    put_field(&one, layout->shift[channel],
-                              channel_code(rgba[channel], layout->number, layout->bits[channel]));
-        memcpy((uint8_t *)pixels + i * layout->bytes, one.bytes, layout->bytes);
-    }
+    for (size_t done = 0; done < count; done += RUN_PIXELS)
+        pack_run(layout, rgba + 4 * done, run_length(count - done),
+                 (uint8_t *)pixels + done * layout->bytes);
 }
 
 /* Whether `to` has each channel of `from` with the same width, or with at least that width. */
@@ -209,10 +260,11 @@ void texsim_pixels_repack(const texsim_pixel_layout *from, const void *source, s
     } else if (holds(to, from, true) && from->bytes <= 8 && to->bytes <= 8) {
         move_channels(from, source, count, to, destination);
     } else {
-        for (size_t i = 0; i < count; i++) {
-            double rgba[4];
-            texsim_pixels_unpack(from, (const uint8_t *)source + i * from->bytes, 1, rgba);
-            texsim_pixels_pack(to, rgba, 1, (uint8_t *)destination + i * to->bytes);
+        for (size_t done = 0, run; done < count; done += run) {
+            double rgba[4 * RUN_PIXELS];
+            run = run_length(count - done);
+            texsim_pixels_unpack(from, (const uint8_t *)source + done * from->bytes, run, rgba);
+            pack_run(to, rgba, run, (uint8_t *)destination + done * to->bytes);
         }
     }
 }

@@ -64,6 +64,28 @@ static void decode_tile(const placement *place, uint32_t slice, uint32_t x, uint
                            place->memory->lines + (tile * halves + half) * LINE_WORDS);
 }
 
+/* The tiles of a box. A row is a row of tiles in one slice. */
+typedef struct visit {
+    const placement *place;
+    tile_action *action;
+    tex_box box;
+    unsigned face;
+    size_t rows_a_slice;
+    const uint32_t *columns; /* how far each lies from the start of its row */
+} visit;
+
+static void visit_rows(void *context, size_t first, size_t end) {
+    const visit self = *(const visit *)context;
+    for (size_t index = first; index < end; index++) {
+        uint32_t slice = self.box.low[2] + (uint32_t)(index / self.rows_a_slice);
+        uint32_t y = self.box.low[1] + (uint32_t)(index % self.rows_a_slice) * 4;
+        uint64_t row = texsim_layout_tile(&self.place->memory->descriptor, self.place->level,
+                                          self.face + slice, 0, y / 4);
+        for (uint32_t x = self.box.low[0]; x < self.box.high[0]; x += 4)
+            self.action(self.place, slice, x, y, row + self.columns[x / 4]);
+    }
+}
+
 static void visit_box(texsim_texture *texture, unsigned face, unsigned level, tex_box box,
                       tile_action *action) {
     const texsim_image *image = &texture->images[face][level];
@@ -88,13 +110,11 @@ static void visit_box(texsim_texture *texture, unsigned face, unsigned level, te
     uint64_t origin = texsim_layout_tile(descriptor, place.level, 0, 0, 0);
     for (uint32_t x = box.low[0]; x < box.high[0]; x += 4)
         columns[x / 4] = texsim_layout_tile(descriptor, place.level, 0, x / 4, 0) - origin;
-    for (uint32_t slice = box.low[2]; slice < box.high[2]; slice++) {
-        for (uint32_t y = box.low[1]; y < box.high[1]; y += 4) {
-            uint64_t row = texsim_layout_tile(descriptor, place.level, face + slice, 0, y / 4);
-            for (uint32_t x = box.low[0]; x < box.high[0]; x += 4)
-                action(&place, slice, x, y, row + columns[x / 4]);
-        }
-    }
+    if (box.low[0] >= box.high[0] || box.low[1] >= box.high[1])
+        return;
+    visit all = {&place, action, box, face, (box.high[1] - box.low[1] + 3) / 4, columns};
+    tex_run_bands(texture, all.rows_a_slice * (box.high[2] - box.low[2]),
+                  (size_t)4 * (box.high[0] - box.low[0]), visit_rows, &all);
 }
 
 static void visit_chain(texsim_texture *texture, tile_action *action) {

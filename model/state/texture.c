@@ -38,6 +38,7 @@ texsim_texture *texsim_texture_copy(const texsim_texture *texture) {
     texsim_texture *copy = texsim_texture_create(texture->info->gl_target);
     if (!copy)
         return NULL;
+    copy->runner = texture->runner;
     copy->sampler = texture->sampler;
     copy->base_level = texture->base_level;
     copy->max_level = texture->max_level;
@@ -53,6 +54,32 @@ texsim_texture *texsim_texture_copy(const texsim_texture *texture) {
         }
     }
     return copy;
+}
+
+void texsim_texture_set_runner(texsim_texture *texture, texsim_runner *runner) {
+    texture->runner = runner;
+}
+
+typedef struct bands {
+    size_t rows, rows_each;
+    tex_band_job *job;
+    void *context;
+} bands;
+
+static void run_band(void *context, size_t index) {
+    const bands *all = context;
+    size_t first = index * all->rows_each, end = first + all->rows_each;
+    all->job(all->context, first, end < all->rows ? end : all->rows);
+}
+
+void tex_run_bands(const texsim_texture *texture, size_t rows, size_t texels_a_row,
+                   tex_band_job *job, void *context) {
+    enum { BAND_TEXELS = 1 << 18 };
+    bands all = {rows, BAND_TEXELS / (texels_a_row + 1) + 1, job, context};
+    if (texture->runner && rows > 2 * all.rows_each)
+        texture->runner((rows + all.rows_each - 1) / all.rows_each, run_band, &all);
+    else
+        job(context, 0, rows);
 }
 
 uint32_t texsim_texture_target(const texsim_texture *texture) {

@@ -1,12 +1,15 @@
 #include "tb/scene/recode.h"
 
 #include "tb/image/color.h"
+#include "tb/texfile/texfile.h"
 #include "texsim/functional.h"
 #include "texsim/pixels.h"
 
 #include <stb_dxt.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { TEXELS_WORTH_THREADS = 1 << 18, FETCH_QUADS = 64 };
 
 typedef uint8_t block_texels[16][4];
 typedef void block_encoder(block_texels texels, uint8_t *out);
@@ -68,9 +71,11 @@ static block_encoder *const block_encoders[TEXSIM_FORMAT_COUNT] = {
 };
 
 /* Blocks past the image's edge repeat its last row and column. */
-static void encode_blocks(const texsim_image *image, const uint8_t *rgba, uint8_t *out) {
+static void encode_blocks(const texsim_image *image, const uint8_t *rgba, uint8_t *blocks) {
     size_t block_bytes = (size_t)1 << texsim_formats[image->format].tile_bytes_log2;
+#pragma omp parallel for schedule(dynamic) if (image->width * image->height > TEXELS_WORTH_THREADS)
     for (size_t top = 0; top < image->height; top += 4) {
+        uint8_t *out = blocks + top / 4 * ((image->width + 3) / 4) * block_bytes;
         for (size_t left = 0; left < image->width; left += 4, out += block_bytes) {
             block_texels texels;
             for (size_t i = 0; i < 16; i++) {
@@ -114,18 +119,25 @@ static bool fetch_level(texsim_texture *texture, unsigned level, uint8_t *rgba) 
         return false;
     const uint32_t *lines = texsim_texture_lines(texture);
     resident.descriptor.srgb = false;
-    size_t count = (size_t)image->width * image->height;
-    for (size_t first = 0; lines && first < count; first += 4) {
-        texsim_quad quad = {.op = TEXSIM_OP_FETCH, .lod = (float)level, .mask = 15};
-        for (size_t lane = 0; lane < 4; lane++) {
-            size_t row = (first + lane) / image->width;
-            quad.coords[0][lane] = (float)((first + lane) % image->width);
-            quad.coords[1][lane] = (float)row;
+    uint32_t count = lines ? image->width * image->height : 0;
+#pragma omp parallel for schedule(dynamic, 64) if (count > TEXELS_WORTH_THREADS)
+    for (uint32_t first = 0; first < count; first += 4 * FETCH_QUADS) {
+        texsim_quad quads[FETCH_QUADS];
+        texsim_response responses[FETCH_QUADS];
+        uint32_t texels = count - first < 4 * FETCH_QUADS ? count - first : 4 * FETCH_QUADS;
+        for (uint32_t i = 0; i < texels; i++) {
+            uint32_t row = (first + i) / image->width;
+            if (i % 4 == 0)
+                quads[i / 4] =
+                    (texsim_quad){.op = TEXSIM_OP_FETCH, .lod = (float)level, .mask = 15};
+            quads[i / 4].coords[0][i % 4] = (float)((first + i) % image->width);
+            quads[i / 4].coords[1][i % 4] = (float)row;
         }
-        texsim_response response;
-        texsim_sample(&resident.descriptor, lines, &descriptor, &quad, sizeof quad, 1, &response);
-        for (size_t i = 0; i < 16 && first + i / 4 < count; i++)
-            *rgba++ = (uint8_t)color_quantize(response.rgba[i / 4][i % 4], 255);
+        texsim_sample(&resident.descriptor, lines, &descriptor, quads, sizeof *quads,
+                      (texels + 3) / 4, responses);
+        for (size_t i = 0; i < (size_t)4 * texels; i++)
+            rgba[(size_t)4 * first + i] =
+                (uint8_t)color_quantize(responses[i / 16].rgba[i / 4 % 4][i % 4], 255);
     }
     return lines != NULL;
 }
@@ -177,7 +189,7 @@ static bool recode_level(texsim_texture *from, unsigned level, texsim_format for
 }
 
 texsim_texture *recode_texture(texsim_texture *texture, texsim_format format, error *err) {
-    texsim_texture *recoded = texsim_texture_create(TEXSIM_GL_TEXTURE_2D);
+    texsim_texture *recoded = texfile_new_texture(TEXSIM_GL_TEXTURE_2D);
     bool ok = recoded != NULL;
     for (unsigned level = 0;
          ok && level < TEXSIM_MAX_LEVELS && texsim_texture_level(texture, 0, level); level++)

@@ -9,7 +9,7 @@
 static texsim_texture *texture_of_texels(const world_texture *source, uint8_t *texels, error *err) {
     texsim_image image = {TEXSIM_RGBA8, source->srgb, false, source->width, source->height, 1,
                           texels};
-    texsim_texture *texture = texels ? texsim_texture_create(TEXSIM_GL_TEXTURE_2D) : NULL;
+    texsim_texture *texture = texels ? texfile_new_texture(TEXSIM_GL_TEXTURE_2D) : NULL;
     if (!texture || texsim_texture_set_level(texture, 0, 0, &image) ||
         texsim_texture_generate_mipmaps(texture)) {
         error_set(err, "out of memory");

@@ -132,7 +132,7 @@ container_level container_level_of(const container *self, unsigned level, size_t
 }
 
 texsim_texture *container_create(const container *self, error *err) {
-    texsim_texture *texture = texsim_texture_create(target_of(self));
+    texsim_texture *texture = texfile_new_texture(target_of(self));
     if (!texture)
         error_set(err, "out of memory");
     return texture;

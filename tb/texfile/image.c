@@ -86,7 +86,7 @@ texsim_texture *image_read(const uint8_t *bytes, size_t size, texfile_options op
     texsim_image image;
     if (!decode(bytes, size, options.srgb, &image, err))
         return NULL;
-    texsim_texture *texture = texsim_texture_create(TEXSIM_GL_TEXTURE_2D);
+    texsim_texture *texture = texfile_new_texture(TEXSIM_GL_TEXTURE_2D);
     bool stored = texture && !texsim_texture_set_level(texture, 0, 0, &image);
     free((void *)image.texels);
     if (stored && !(options.mipmaps && texsim_texture_generate_mipmaps(texture)))

@@ -6,6 +6,7 @@
 
 #include "tb/texfile/ktx2.h"
 #include "tb/texfile/readers.h"
+#include "tb/util/conveyor.h"
 #include "tb/util/files.h"
 #include "tb/util/names.h"
 #include "tb/util/text.h"
@@ -57,6 +58,13 @@ texsim_texture *texfile_parse(const uint8_t *bytes, size_t size, texfile_options
     if (texture)
         texsim_texture_set(texture, TEXSIM_GL_TEXTURE_MAX_LEVEL,
                            &(double){texfile_level_count(texture) - 1});
+    return texture;
+}
+
+texsim_texture *texfile_new_texture(uint32_t target) {
+    texsim_texture *texture = texsim_texture_create(target);
+    if (texture)
+        texsim_texture_set_runner(texture, run_on_all_cores);
     return texture;
 }
 

@@ -18,6 +18,9 @@ texsim_texture *texfile_load(const char *path, texfile_options options, error *e
 texsim_texture *texfile_parse(const uint8_t *bytes, size_t size, texfile_options options,
                               error *err);
 
+/* As texsim_texture_create, for a texture that does its long work on all cores. */
+texsim_texture *texfile_new_texture(uint32_t target);
+
 /* How many levels there are from level 0 to the first that is missing. */
 unsigned texfile_level_count(const texsim_texture *texture);
 

@@ -88,7 +88,7 @@ static bool load_level(texsim_texture *texture, unsigned level, const json_t *fi
 }
 
 static texsim_texture *create(uint32_t target, error *err) {
-    texsim_texture *texture = texsim_texture_create(target ? target : TEXSIM_GL_TEXTURE_2D);
+    texsim_texture *texture = texfile_new_texture(target ? target : TEXSIM_GL_TEXTURE_2D);
     if (!texture)
         error_set(err, "out of memory");
     return texture;

@@ -1,3 +1,4 @@
+#include "tb/texfile/texfile.h"
 #include "tb/trace/qtr.h"
 #include "tb/trace/qtr_quads.h"
 #include "tb/trace/state_names.h"
@@ -100,7 +101,7 @@ static bool read_texture(reader *self, error *err) {
     uint32_t id = qtr_get_integer(stream, 4);
     get_string(stream, self->name);
     uint32_t target = qtr_get_integer(stream, 4);
-    texsim_texture *texture = texsim_texture_create(target);
+    texsim_texture *texture = texfile_new_texture(target);
     bool ok = qtr_stream_ok(stream, err) &&
               (texture || fail(err, "cannot make a texture of target 0x%04X", target)) &&
               get_parameters(stream, texture, NULL, err) && get_levels(self, texture, err) &&

@@ -41,6 +41,13 @@ void texsim_texture_release(texsim_texture *texture);
 texsim_texture *texsim_texture_copy(const texsim_texture *texture);
 uint32_t texsim_texture_target(const texsim_texture *texture);
 
+/* Calls `job` with each index below `count`, on any threads, and returns when all have ended. */
+typedef void texsim_runner(size_t count, void (*job)(void *context, size_t index), void *context);
+
+/* The library starts no threads. With a runner, a large texture's mip generation, tiling and
+ * decoding use the caller's, with the same results. NULL, the default, is one thread. */
+void texsim_texture_set_runner(texsim_texture *texture, texsim_runner *runner);
+
 /* Images a level: 6 in a cube map (+X, -X, +Y, -Y, +Z, -Z), otherwise 1. */
 unsigned texsim_texture_faces(const texsim_texture *texture);
 
