@@ -1,14 +1,14 @@
 #include "tb/bench/bench.h"
 
 #include "tb/bench/bindings.h"
+#include "tb/bench/crew.h"
 #include "tb/bench/driver.h"
 #include "tb/bench/window.h"
-#include "texsim/functional.h"
+#include "tb/util/conveyor.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* Results are reported in batches of about this many, which stay in the processor's cache. */
 enum { REPORT_BATCH = 1024, LONGEST_RUN = 64 };
@@ -21,6 +21,7 @@ struct bench {
     bindings bindings;
     stress stress;
     driver driver; /* without a device on the functional engine */
+    crew *crew;    /* only where that engine has several cores */
 
     texsim_request request; /* holds the descriptors of `texture_id` and `sampler_id` */
     uint32_t texture_id, sampler_id;
@@ -33,12 +34,6 @@ bench_config bench_config_default(void) {
     return (bench_config){.unit = texsim_config_default(),
                           .memory = {.latency = 100, .jitter = 0, .beat_interval = 1},
                           .layout = TEXSIM_LAYOUT_MORTON};
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static void on_response(void *context, const texsim_response *response, uint64_t cycle) {
@@ -56,7 +51,15 @@ static void on_response(void *context, const texsim_response *response, uint64_t
         self->stats.latency_min = latency;
 }
 
+static void wait_for_crew(bench *self) {
+    if (!self->crew)
+        return;
+    crew_finish(self->crew);
+    self->window.answered = self->window.count;
+}
+
 static bool report(bench *self, error *err) {
+    wait_for_crew(self);
     if (self->memory.strayed)
         return fail(err, "the unit read address 0x%" PRIx64 ", which is outside every texture",
                     self->memory.stray_address);
@@ -71,6 +74,7 @@ static bool report(bench *self, error *err) {
 }
 
 static bool drain(bench *self, bool then_invalidate, error *err) {
+    wait_for_crew(self);
     if (!self->driver.device)
         return true;
     double start = seconds_now();
@@ -123,13 +127,19 @@ static bool alike(const trace_quad *first, const trace_quad *next) {
 
 static void sample(bench *self, const trace_quad *quads, size_t count) {
     window *open = &self->window;
-    texsim_response *responses = &open->responses[open->count];
-    texsim_sample(&self->request.texture, self->lines, &self->request.sampler, &quads->quad,
-                  sizeof *quads, count, responses);
-    for (size_t i = 0; i < count; i++)
-        self->stats.counters[TEXSIM_COUNT_PROBES] += responses[i].probes;
+    sample_run run = {self->request.texture,
+                      self->request.sampler,
+                      self->lines,
+                      self->crew ? &open->quads[open->count] : quads,
+                      count,
+                      &open->responses[open->count]};
     self->stats.counters[TEXSIM_COUNT_QUADS] += count;
     open->count += count;
+    if (self->crew) {
+        crew_add(self->crew, &run);
+        return;
+    }
+    self->stats.counters[TEXSIM_COUNT_PROBES] += sample_run_now(&run);
     open->answered = open->count;
 }
 
@@ -226,6 +236,8 @@ static bool take_texture(trace_sink *sink, uint32_t id, const char *name, texsim
                          error *err) {
     bench *self = (bench *)sink;
     self->texture_id = TRACE_NO_TEXTURE;
+    if (id < self->bindings.texture_count && self->bindings.textures[id].base)
+        wait_for_crew(self);
     bool defined =
         bindings_define_texture(&self->bindings, id, name, texture, self->driver.sent, err);
     bindings_free_replaced(&self->bindings, self->driver.answered);
@@ -291,6 +303,11 @@ static bool connect(bench *self, error *err) {
         return fail(err, "%s", impossible);
     if (!memory_open(&self->memory, &config->memory, &config->unit, ~options->seed, err))
         return false;
+    if (options->engine == ENGINE_FUNCTIONAL && options->all_cores && threads_available() > 1) {
+        self->window.keeps_quads = true;
+        self->crew = crew_open(&self->stats, err);
+        return self->crew;
+    }
     if (options->engine == ENGINE_FUNCTIONAL)
         return true;
     self->stress = stress_start(options->seed, &config->memory);
@@ -323,6 +340,7 @@ void bench_close(bench *self) {
         return;
     if (self->driver.device)
         self->driver.device->close(self->driver.device);
+    crew_close(self->crew);
     bindings_close(&self->bindings);
     memory_close(&self->memory);
     free(self);

@@ -40,6 +40,7 @@ typedef struct bench_options {
     uint64_t seed;
     rtl_options rtl;  /* its seed and random state follow from the two above */
     bool values_only; /* cosim compares only the responses, and the RTL sets the pace */
+    bool all_cores;   /* for the functional engine; `simulate_seconds` is then the sum over them */
     /* Each may be NULL. */
     device_wrapper wrapper;
     port_watcher ports;

@@ -3,6 +3,7 @@
 #include "tb/config/keys.h"
 #include "tb/texfile/texfile.h"
 #include "tb/trace/describe.h"
+#include "tb/trace/relay.h"
 #include "tb/trace/trace.h"
 #include "tb/util/text.h"
 
@@ -30,6 +31,18 @@ bool check_input(const char *input, error *err) {
     return input_protect(input, err) || fail_at(err, "%s", input);
 }
 
+typedef struct warning_context {
+    relay *ahead;
+    progress_bar *bar;
+} warning_context;
+
+/* The sink draws the bar, so it has to be idle. Its failure keeps for the next wait. */
+static void warn_in_turn(void *context, const char *text) {
+    const warning_context *self = context;
+    if (!self->ahead || relay_wait(self->ahead, &(error){0}))
+        print_warning(self->bar, text);
+}
+
 bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err) {
     const char *input = call->operands[0];
     if (!check_input(input, err))
@@ -37,12 +50,20 @@ bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, err
     if (trace_is_trace_path(input) && call->scene_option)
         return fail(err, "%s: --%s is for a scene, and a trace is rasterized already", input,
                     call->scene_option);
-    if (trace_is_trace_path(input))
-        return trace_read(input, sink, err);
+    /* The RTL stays on the thread that made it, and is too slow to gain from reading ahead. */
+    relay *ahead = NULL;
+    if (call->bench.engine < ENGINE_RTL && !(ahead = relay_open(sink, err)))
+        return false;
+    sink = ahead ? relay_sink(ahead) : sink;
     scene_options options = call->scene;
-    options.on_warning = print_warning;
-    options.context = bar;
-    return scene_render(input, &options, sink, err);
+    options.on_warning = warn_in_turn;
+    options.context = &(warning_context){ahead, bar};
+    bool is_trace = trace_is_trace_path(input);
+    bool ok = is_trace ? trace_read(input, sink, err) : scene_render(input, &options, sink, err);
+    if (ahead && !relay_wait(ahead, err))
+        ok = is_trace && fail_at(err, "%s", input);
+    relay_close(ahead);
+    return ok;
 }
 
 void show_progress(void *bar, double fraction) {

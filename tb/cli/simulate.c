@@ -130,6 +130,7 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
     options->on_progress = take_progress;
     options->on_incomplete = take_incomplete;
     options->context = self;
+    options->all_cores = true;
     return true;
 }
 
@@ -141,6 +142,7 @@ static bool run_input(simulation *self, const invocation *call, error *err) {
     trace_sink *sink =
         self->watch ? analysis_sink(self->watch, bench_sink(unit)) : bench_sink(unit);
     bool ok = push_input(call, sink, &self->bar, err) && bench_finish(unit, err);
+    ok = results_close(&self->results, ok, err) && ok;
     progress_clear(&self->bar);
     self->run.stats = bench_statistics(unit);
     bench_close(unit);

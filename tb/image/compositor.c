@@ -1,9 +1,8 @@
 #include "tb/image/compositor.h"
 
 #include "tb/image/color.h"
+#include "tb/image/png_write.h"
 
-#include <errno.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,15 +145,7 @@ bool compositor_write_png(const compositor *self, FILE *file, error *err) {
     if (!self->width)
         return fail(err,
                     "there is nothing to draw: the trace has no frame, and no quad has \"xy\"");
-    png_image image = {
-        .version = PNG_IMAGE_VERSION,
-        .width = self->width,
-        .height = self->height,
-        .format = PNG_FORMAT_RGB,
-        .flags = PNG_IMAGE_FLAG_FAST,
-    };
-    png_int_32 row_bytes = (png_int_32)(self->stride * sizeof(pixel));
-    if (!png_image_write_to_stdio(&image, file, 0, self->pixels, row_bytes, NULL) || fflush(file))
-        return fail(err, "%s", ferror(file) ? strerror(errno) : image.message);
-    return true;
+    png_pixels image = {compositor_row(self, 0), self->width, self->height,
+                        self->stride * sizeof(pixel)};
+    return png_write_pixels(file, image, err);
 }

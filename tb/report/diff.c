@@ -4,9 +4,11 @@
 #include <math.h>
 
 bool record_file_advance(record_file *self, error *err) {
-    json_decref(self->record);
-    return jsonl_next(&self->text, &self->record, err) ||
-           fail_at(err, "%s:%zu", self->path, self->text.number);
+    jsonl_line next;
+    bool ok = jsonl_next(self->text, &next, err);
+    self->record = next.object;
+    self->line = next.number;
+    return ok || fail_at(err, "%s:%zu", self->path, self->line);
 }
 
 double float_distance(float a, float b) {
@@ -16,8 +18,9 @@ double float_distance(float a, float b) {
 }
 
 static bool open_records(record_file *file, error *err) {
-    file->text.stream = input_open(file->path, err);
-    return (file->text.stream || fail_at(err, "%s", file->path)) && record_file_advance(file, err);
+    file->stream = input_open(file->path, err);
+    file->text = file->stream ? jsonl_open(file->stream, (jsonl_digest){0}, err) : NULL;
+    return (file->text || fail_at(err, "%s", file->path)) && record_file_advance(file, err);
 }
 
 bool diff_files(const char *path_a, const char *path_b, diff_options options, FILE *out,
@@ -28,8 +31,9 @@ bool diff_files(const char *path_a, const char *path_b, diff_options options, FI
         json_object_get(files[0].record, "port") || json_object_get(files[1].record, "port");
     ok = ok && (are_ports ? diff_ports : diff_results)(files, options, out, equal, err);
     for (size_t i = 0; i < 2; i++) {
-        json_decref(files[i].record);
-        lines_close(&files[i].text);
+        jsonl_close(files[i].text);
+        if (files[i].stream)
+            fclose(files[i].stream);
     }
     return ok;
 }

@@ -121,17 +121,17 @@ static bool take(comparison *self, size_t side, error *err) {
         error_set(err, "no \"port\": this is not a port trace, and the other file is");
     int port = name ? names_find(NAMES(ports), "port", name, err) : -1;
     if (port < 0)
-        return fail_at(err, "%s:%zu", file->path, file->text.number);
+        return fail_at(err, "%s:%zu", file->path, file->line);
     if (self->options.values_only && port > PORT_RESPONSE)
         return record_file_advance(file, err);
 
     size_t number = self->counts[port][side]++, others = self->counts[port][!side];
     transaction *slot = &self->ahead[port][number % MOST_AHEAD];
     transaction pair[2] = {0};
-    pair[side] = (transaction){file->record, file->text.number};
+    pair[side] = (transaction){file->record, file->line};
     if (number >= others) {
         json_decref(slot->record);
-        *slot = (transaction){json_incref(file->record), file->text.number};
+        *slot = (transaction){json_incref(file->record), file->line};
     } else {
         if (others - number <= MOST_AHEAD)
             pair[!side] = *slot;

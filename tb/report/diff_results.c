@@ -56,7 +56,7 @@ static bool parse_result(results_file *file, const json_t *record, error *err) {
 
 static bool read_result(results_file *file, error *err) {
     record_file *source = file->source;
-    file->line = source->text.number;
+    file->line = source->line;
     if ((file->ended = !source->record))
         return true;
     file->count++;

@@ -3,12 +3,14 @@
 #define TB_REPORT_RECORDS_H
 
 #include "tb/report/diff.h"
-#include "tb/util/json.h"
+#include "tb/util/jsonl.h"
 
 typedef struct record_file {
     const char *path;
-    lines text;
+    FILE *stream;
+    jsonl_file *text;
     json_t *record; /* the one in hand; NULL at the end */
+    size_t line;
 } record_file;
 
 bool record_file_advance(record_file *self, error *err);

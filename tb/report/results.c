@@ -20,19 +20,43 @@ char *results_put_response(char *text, const texsim_response *response) {
     return response->error ? stpcpy(text, ",\"error\":true") : text;
 }
 
+typedef struct result {
+    texsim_response response;
+    uint64_t number, issued, done;
+    bool timed;
+} result;
+
+static char *format_result(char *text, const void *item) {
+    const result *one = item;
+    text = decimal_unsigned(stpcpy(text, "{\"quad\":"), one->number);
+    text = results_put_response(text, &one->response);
+    if (one->timed) {
+        text = decimal_unsigned(stpcpy(text, ",\"issued\":"), one->issued);
+        text = decimal_unsigned(stpcpy(text, ",\"done\":"), one->done);
+    }
+    return stpcpy(text, "}\n");
+}
+
 bool results_write(results_writer *self, const bench_results *results, error *err) {
+    printer_plan plan = {sizeof(result), MAX_LINE_BYTES, format_result};
+    if (!self->lines && !(self->lines = printer_open(self->out, plan, err)))
+        return false;
     for (size_t i = 0; i < results->count; i++) {
         if (results->quads[i].texture == TRACE_NO_TEXTURE)
             continue;
-        char line[MAX_LINE_BYTES];
-        char *end = decimal_unsigned(stpcpy(line, "{\"quad\":"), self->quads++);
-        end = results_put_response(end, &results->responses[i]);
-        if (results->issued) {
-            end = decimal_unsigned(stpcpy(end, ",\"issued\":"), results->issued[i]);
-            end = decimal_unsigned(stpcpy(end, ",\"done\":"), results->done[i]);
-        }
-        if (!output_write(self->out, line, stpcpy(end, "}\n") - line, err))
+        result *item = printer_item(self->lines, err);
+        if (!item)
             return false;
+        bool timed = results->issued;
+        *item = (result){results->responses[i], self->quads++, timed ? results->issued[i] : 0,
+                         timed ? results->done[i] : 0, timed};
     }
     return true;
+}
+
+bool results_close(results_writer *self, bool whole, error *err) {
+    bool ok = !self->lines || !whole || printer_flush(self->lines, err);
+    printer_close(self->lines);
+    self->lines = NULL;
+    return ok;
 }

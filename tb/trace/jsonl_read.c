@@ -2,6 +2,8 @@
 #include "tb/trace/jsonl_images.h"
 #include "tb/trace/jsonl_quad.h"
 #include "tb/trace/jsonl_record.h"
+#include "tb/util/files.h"
+#include "tb/util/jsonl.h"
 
 #include <stdlib.h>
 
@@ -9,15 +11,20 @@ enum { BATCH_QUADS = 256 };
 
 typedef struct reader {
     const char *path;
-    lines text;
+    FILE *stream;
+    jsonl_line line;
     trace_checker *checker;
     trace_quad quads[BATCH_QUADS];
     size_t quad_count;
 } reader;
 
+/* Most quads come parsed already, as the line's item. */
 static bool read_quad(reader *self, json_t *object, error *err) {
     trace_quad *quad = &self->quads[self->quad_count++];
-    return jsonl_parse_quad(object, quad, err) && checker_quad(self->checker, quad, err);
+    if (!object)
+        *quad = *(const trace_quad *)self->line.item;
+    return (!object || jsonl_parse_quad(object, quad, err)) &&
+           checker_quad(self->checker, quad, err);
 }
 
 static bool read_frame(reader *self, json_t *object, error *err) {
@@ -170,6 +177,8 @@ static const record_type types[] = {
     {"frame", read_frame}, {"draw", read_draw},       {"update", read_update},
 };
 
+static const record_type *const QUAD_TYPE = &types[0];
+
 static const record_type *find_type(json_t *object, error *err) {
     static const char *const type_key[] = {"type"};
     const char *key, *name;
@@ -186,6 +195,11 @@ static const record_type *find_type(json_t *object, error *err) {
     return NULL;
 }
 
+static bool digest_quad(json_t *object, void *quad) {
+    error ignored;
+    return find_type(object, &ignored) == QUAD_TYPE && jsonl_parse_quad(object, quad, &ignored);
+}
+
 /* The sink's message about a quad names it by number: it need not be on the line last read. */
 static bool flush_quads(reader *self, error *err) {
     trace_sink *sink = self->checker->sink;
@@ -194,34 +208,33 @@ static bool flush_quads(reader *self, error *err) {
     if (count == 0)
         return true;
     bool ok = sink->quads(sink, self->quads, count, err) || fail_at(err, "%s", self->path);
-    sink->progress(sink, input_fraction(self->text.stream));
+    sink->progress(sink, input_fraction(self->stream));
     return ok;
 }
 
 static bool fail_on_line(const reader *self, error *err) {
-    return fail_at(err, "%s:%zu", self->path, self->text.number);
+    return fail_at(err, "%s:%zu", self->path, self->line.number);
 }
 
 static bool read_record(reader *self, json_t *object, error *err) {
-    const record_type *type = find_type(object, err);
+    const record_type *type = object ? find_type(object, err) : QUAD_TYPE;
     if (!type)
         return fail_on_line(self, err);
-    if ((type->read != read_quad || self->quad_count == BATCH_QUADS) && !flush_quads(self, err))
+    if ((type != QUAD_TYPE || self->quad_count == BATCH_QUADS) && !flush_quads(self, err))
         return false;
     return type->read(self, object, err) || fail_on_line(self, err);
 }
 
 bool jsonl_read(const char *path, FILE *stream, trace_checker *checker, error *err) {
-    reader self = {.path = path, .text.stream = stream, .checker = checker};
-    bool ok = true, empty = true;
-    json_t *object;
-    while (ok && (ok = jsonl_next(&self.text, &object, err) || fail_on_line(&self, err)) &&
-           object) {
-        ok = read_record(&self, object, err);
+    reader self = {.path = path, .stream = stream, .checker = checker};
+    jsonl_file *file = jsonl_open(stream, (jsonl_digest){sizeof(trace_quad), digest_quad}, err);
+    bool ok = file, empty = true;
+    while (ok && (ok = jsonl_next(file, &self.line, err) || fail_on_line(&self, err)) &&
+           (self.line.object || self.line.item)) {
+        ok = read_record(&self, self.line.object, err);
         empty = false;
-        json_decref(object);
     }
-    free(self.text.buffer);
+    jsonl_close(file);
     if (ok && empty)
         return fail(err, "%s: the trace is empty", path);
     return ok && flush_quads(&self, err);

@@ -4,6 +4,7 @@
 #include "tb/trace/state_names.h"
 #include "tb/util/decimal.h"
 #include "tb/util/json.h"
+#include "tb/util/printer.h"
 #include "tb/util/text.h"
 
 #include <stdlib.h>
@@ -11,12 +12,16 @@
 
 typedef struct writer {
     trace_writer base;
+    printer *quads;
     unsigned side_files;
 } writer;
 
-/* A failed write sticks to the stream, and end_record or the close finds it. */
+/* The stream, after the quads so far. A failed write sticks to it, and the close finds that. */
 static FILE *stream_of(trace_sink *sink) {
-    return ((writer *)sink)->base.out->stream;
+    writer *self = (writer *)sink;
+    error ignored;
+    printer_flush(self->quads, &ignored);
+    return self->base.out->stream;
 }
 
 static bool end_record(trace_sink *sink, error *err) {
@@ -155,27 +160,36 @@ static bool write_update(trace_sink *sink, const trace_update *update, error *er
     return put_image((writer *)sink, ",\"file\":", target, &image, err) && end_record(sink, err);
 }
 
+static char *format_quad(char *text, const void *quad) {
+    return jsonl_format_quad(text, quad);
+}
+
 static bool write_quads(trace_sink *sink, const trace_quad *quads, size_t count, error *err) {
-    char line[JSONL_QUAD_MAX_BYTES];
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = output_write(((writer *)sink)->base.out, line,
-                          jsonl_format_quad(line, &quads[i]) - line, err);
-    return ok;
+    for (size_t i = 0; i < count; i++) {
+        trace_quad *item = printer_item(((writer *)sink)->quads, err);
+        if (!item)
+            return false;
+        *item = quads[i];
+    }
+    return true;
 }
 
 static bool finish(trace_writer *self, error *err) {
-    return output_close(self->out, err);
+    return printer_flush(((writer *)self)->quads, err) && output_close(self->out, err);
 }
 
 static void destroy(trace_writer *self) {
+    printer_close(((writer *)self)->quads);
     free(self);
 }
 
 trace_writer *jsonl_writer_create(output *out) {
     writer *self = calloc(1, sizeof *self);
-    if (!self)
+    printer_plan plan = {sizeof(trace_quad), JSONL_QUAD_MAX_BYTES, format_quad};
+    if (!self || !(self->quads = printer_open(out, plan, &(error){0}))) {
+        free(self);
         return NULL;
+    }
     self->base = (trace_writer){{write_frame, write_texture, write_sampler, write_draw,
                                  write_update, write_quads, trace_writer_progress},
                                 .out = out,

@@ -100,9 +100,9 @@ static uint32_t unzigzag(uint32_t code) {
     return code >> 1 ^ -(code & 1);
 }
 
-static void put_column(qtr_stream *stream, qtr_batch *batch, size_t word) {
+static void put_column(qtr_stream *stream, qtr_batch *batch, size_t word, bool is_constant) {
     uint32_t used = 0;
-    for (size_t i = 1; i < batch->count; i++) {
+    for (size_t i = 1; !is_constant && i < batch->count; i++) {
         const uint32_t *before = batch->words[i - 1];
         uint32_t code =
             zigzag(batch->words[i][word] - before[word] - expected_change(before, word));
@@ -127,20 +127,34 @@ void qtr_put_quads(qtr_stream *stream, qtr_batch *batch) {
         to_words(&batch->quads[i], batch->words[i]);
         lanes_to_steps(batch->words[i]);
     }
+    uint32_t changes[WORDS] = {0};
+    const uint32_t *first = batch->words[0];
+    for (size_t i = 1; i < batch->count; i++)
+#pragma omp simd
+        for (size_t word = 0; word < WORDS; word++)
+            changes[word] |= batch->words[i][word] ^ first[word];
     qtr_put_integer(stream, batch->count, 4);
     for (size_t word = WORDS; word-- > 0;)
-        put_column(stream, batch, word);
+        put_column(stream, batch, word,
+                   !changes[word] && !(moves(word) && (changes[word + 1] || first[word + 1])));
 }
 
 static void get_column(qtr_stream *stream, qtr_batch *batch, size_t word) {
     size_t count = batch->count;
-    uint32_t value = batch->words[0][word] = qtr_get_integer(stream, 4);
+    uint32_t value = qtr_get_integer(stream, 4);
     unsigned present = qtr_get_integer(stream, 1);
-    if (present == 0 && !moves(word)) { /* most columns */
-        for (size_t i = 1; i < count; i++)
+    size_t *constant = &batch->constant_rows[word];
+    bool steps = moves(word) && (constant[1] < count || batch->words[0][word + 1]);
+    if (present == 0 && !steps) { /* most columns, and mostly as in the batch before */
+        if (value != batch->words[0][word])
+            *constant = 0;
+        for (size_t i = *constant; i < count; i++)
             batch->words[i][word] = value;
+        *constant = *constant > count ? *constant : count;
         return;
     }
+    *constant = 0;
+    batch->words[0][word] = value;
     for (size_t plane = 0; plane < 4; plane++)
         if (present >> plane & 1)
             qtr_get(stream, &batch->planes[plane][1], count - 1);

@@ -15,9 +15,10 @@ typedef struct qtr_batch {
     /* Scratch. */
     uint32_t words[QTR_MAX_QUADS][QTR_QUAD_WORDS];
     uint8_t planes[4][QTR_MAX_QUADS];
+    size_t constant_rows[QTR_QUAD_WORDS]; /* of each column of `words`, as the reader left it */
 } qtr_batch;
 
-/* A batch has at least one quad. */
+/* A batch has at least one quad, and starts as zeros. */
 void qtr_put_quads(qtr_stream *stream, qtr_batch *batch);
 void qtr_get_quads(qtr_stream *stream, qtr_batch *batch);
 

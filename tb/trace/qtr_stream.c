@@ -11,17 +11,16 @@
 
 enum { MAX_PACKED_BYTES = QTR_CHUNK_BYTES + (1 << 13), ZSTD_LEVEL = 1 };
 
-static void allocate(qtr_stream *self) {
-    self->plain = malloc(QTR_CHUNK_BYTES);
-    self->packed = malloc(MAX_PACKED_BYTES);
-    if (!self->plain || !self->packed || !(self->compressor || self->decompressor))
-        qtr_stream_fail(self, "out of memory");
-}
+typedef struct chunk {
+    size_t plain_size, packed_size; /* the second may be an error of zstd's */
+    uint8_t plain[QTR_CHUNK_BYTES], packed[MAX_PACKED_BYTES];
+} chunk;
 
 void qtr_stream_close(qtr_stream *self) {
-    ZSTD_freeCCtx(self->compressor);
+    conveyor_close(self->chunks);
     ZSTD_freeDCtx(self->decompressor);
-    free(self->plain);
+    if (self->in)
+        free(self->plain);
     free(self->packed);
 }
 
@@ -40,28 +39,49 @@ static void write_word(qtr_stream *self, uint32_t word) {
     write_file(self, &(uint32_t){htole32(word)}, sizeof word);
 }
 
+static void pack_chunk(void *context, void *slot) {
+    (void)context;
+    chunk *one = slot;
+    one->packed_size =
+        ZSTD_compress(one->packed, MAX_PACKED_BYTES, one->plain, one->plain_size, ZSTD_LEVEL);
+}
+
+static void write_chunk(qtr_stream *self, const chunk *one) {
+    if (ZSTD_isError(one->packed_size)) {
+        qtr_stream_fail(self, "cannot compress: %s", ZSTD_getErrorName(one->packed_size));
+        return;
+    }
+    write_word(self, one->packed_size);
+    write_file(self, one->packed, one->packed_size);
+    uint32_t crc = self->crc;
+    write_word(self, crc);
+    self->crc = crc; /* a CRC that took in its own value would forget all before it */
+}
+
+static void next_chunk(qtr_stream *self, bool write_all) {
+    if (self->failed)
+        return;
+    chunk *filled = conveyor_slot(self->chunks);
+    filled->plain_size = self->at;
+    if (self->at)
+        conveyor_send(self->chunks);
+    for (const chunk *one; (one = conveyor_collect(self->chunks, write_all));)
+        write_chunk(self, one);
+    self->plain = ((chunk *)conveyor_slot(self->chunks))->plain;
+    self->at = 0;
+}
+
 void qtr_stream_create(qtr_stream *self, output *out) {
-    *self = (qtr_stream){.out = out, .compressor = ZSTD_createCCtx()};
-    allocate(self);
+    *self = (qtr_stream){.out = out};
+    self->chunks = conveyor_open((conveyor_plan){sizeof(chunk), .work = pack_chunk}, &self->cause);
+    self->failed = !self->chunks;
+    next_chunk(self, false);
     write_file(self, QTR_MAGIC, QTR_MAGIC_BYTES);
     write_word(self, QTR_VERSION);
 }
 
 void qtr_flush(qtr_stream *self) {
-    if (self->failed || self->at == 0)
-        return;
-    size_t size = ZSTD_compressCCtx(self->compressor, self->packed, MAX_PACKED_BYTES, self->plain,
-                                    self->at, ZSTD_LEVEL);
-    self->at = 0;
-    if (ZSTD_isError(size)) {
-        qtr_stream_fail(self, "cannot compress: %s", ZSTD_getErrorName(size));
-        return;
-    }
-    write_word(self, size);
-    write_file(self, self->packed, size);
-    uint32_t crc = self->crc;
-    write_word(self, crc);
-    self->crc = crc; /* a CRC that took in its own value would forget all before it */
+    next_chunk(self, true);
 }
 
 void qtr_put(qtr_stream *self, const void *bytes, size_t size) {
@@ -69,7 +89,7 @@ void qtr_put(qtr_stream *self, const void *bytes, size_t size) {
         part = size - done < QTR_CHUNK_BYTES - self->at ? size - done : QTR_CHUNK_BYTES - self->at;
         memcpy(self->plain + self->at, (const uint8_t *)bytes + done, part);
         if ((self->at += part) == QTR_CHUNK_BYTES)
-            qtr_flush(self);
+            next_chunk(self, false);
     }
 }
 
@@ -96,8 +116,12 @@ static uint32_t read_word(qtr_stream *self) {
 }
 
 void qtr_stream_open(qtr_stream *self, FILE *in) {
-    *self = (qtr_stream){.in = in, .decompressor = ZSTD_createDCtx()};
-    allocate(self);
+    *self = (qtr_stream){.in = in,
+                         .decompressor = ZSTD_createDCtx(),
+                         .plain = malloc(QTR_CHUNK_BYTES),
+                         .packed = malloc(MAX_PACKED_BYTES)};
+    if (!self->decompressor || !self->plain || !self->packed)
+        qtr_stream_fail(self, "out of memory");
     for (size_t i = 0; i < QTR_MAGIC_BYTES; i++) {
         char byte = 0;
         read_file(self, &byte, 1);

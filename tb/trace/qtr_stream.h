@@ -3,6 +3,7 @@
 #ifndef TB_TRACE_QTR_STREAM_H
 #define TB_TRACE_QTR_STREAM_H
 
+#include "tb/util/conveyor.h"
 #include "tb/util/files.h"
 
 #include <stdint.h>
@@ -13,7 +14,7 @@ enum { QTR_CHUNK_BYTES = 1 << 20 };
 typedef struct qtr_stream {
     output *out;
     FILE *in;
-    ZSTD_CCtx *compressor;
+    conveyor *chunks; /* a writer compresses on all cores, and `plain` is in the slot to fill */
     ZSTD_DCtx *decompressor;
     uint8_t *plain, *packed;
     size_t at, filled;    /* in `plain` */
@@ -39,7 +40,7 @@ bool qtr_stream_ok(const qtr_stream *self, error *err);
 /* An integer is little-endian, in `size` bytes. */
 void qtr_put(qtr_stream *self, const void *bytes, size_t size);
 void qtr_put_integer(qtr_stream *self, uint64_t value, size_t size);
-void qtr_flush(qtr_stream *self);
+void qtr_flush(qtr_stream *self); /* writes all that was put */
 
 /* No byte is returned before its chunk's checksum has passed. NULL `bytes` skips. */
 void qtr_get(qtr_stream *self, void *bytes, size_t size);

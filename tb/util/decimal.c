@@ -1,39 +1,57 @@
 #include "tb/util/decimal.h"
 
+#include <endian.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Writes at least `width` digits. */
-static char *put_digits(char *text, uint64_t value, unsigned width) {
-    char reversed[DECIMAL_MAX_BYTES];
-    unsigned count = 0;
-    do {
-        reversed[count++] = (char)('0' + value % 10);
-        value /= 10;
-    } while (value > 0 || count < width);
-    while (count > 0)
-        *text++ = reversed[--count];
-    return text;
+/* Lengths are unpredictable, so nothing here loops over digits or branches on their number. */
+enum { DIGITS = 16, FIRST_PLACES = 12, TRIES = 4 };
+#define EIGHT_DIGITS UINT64_C(100000000)
+#define ASCII_ZEROS UINT64_C(0x3030303030303030)
+
+/* A digit in each byte, with the leading one lowest: the number is halved in place three times. */
+static uint64_t spread_digits(uint64_t below_1e8) {
+    uint64_t fours = below_1e8 / 10000 | below_1e8 % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
 }
 
-char *decimal_unsigned(char *text, uint64_t value) {
-    return put_digits(text, value, 1);
+static unsigned leading_zeros(uint64_t digits) {
+    return __builtin_ctzll(digits | UINT64_C(1) << 63) / 8 + !digits;
+}
+
+static unsigned trailing_zeros(uint64_t digits) {
+    return __builtin_clzll(digits | 1) / 8 + !digits;
 }
 
 char *decimal_fixed(char *text, int64_t digits, unsigned places) {
-    if (digits < 0)
-        *text++ = '-';
-    char *end = put_digits(text, digits < 0 ? -(uint64_t)digits : (uint64_t)digits, places + 1);
-    char *point = end - places;
-    while (end > point && end[-1] == '0')
-        end--;
-    if (end == point)
-        return end;
-    memmove(point + 1, point, end - point);
-    *point = '.';
-    return end + 1;
+    *text = '-';
+    text += digits < 0;
+    uint64_t magnitude = digits < 0 ? -(uint64_t)digits : (uint64_t)digits;
+    uint64_t high = spread_digits(magnitude / EIGHT_DIGITS);
+    uint64_t low = spread_digits(magnitude % EIGHT_DIGITS);
+    unsigned point = DIGITS - places;
+    unsigned first = leading_zeros(high) + !high * leading_zeros(low);
+    unsigned end = DIGITS - trailing_zeros(low) - !low * trailing_zeros(high);
+    first = first < point ? first : point - 1;
+
+    const uint64_t all[4] = {htole64(high | ASCII_ZEROS), htole64(low | ASCII_ZEROS)};
+    memcpy(text, (const char *)all + first, DIGITS);
+    text += point - first;
+    *text = '.';
+    memcpy(text + 1, (const char *)all + point, DIGITS);
+    return text + (end > point ? end - point + 1 : 0);
+}
+
+char *decimal_unsigned(char *text, uint64_t value) {
+    if (value < EIGHT_DIGITS * EIGHT_DIGITS)
+        return decimal_fixed(text, (int64_t)value, 0);
+    return text + snprintf(text, DECIMAL_MAX_BYTES, "%" PRIu64, value);
 }
 
 /* A double halfway between two floats may round another way than the decimal that it came from. */
@@ -52,16 +70,22 @@ char *decimal_float(char *text, float value) {
     if (!isfinite(value))
         return stpcpy(text, isnan(value) ? "\"nan\"" : value < 0 ? "\"-inf\"" : "\"inf\"");
     if (magnitude >= 1e-6 && magnitude < 1e6) {
-        unsigned first = 0;
-        while (magnitude * powers[first] < 1e5)
-            first++;
+        unsigned first = 0, exact = 0;
+        for (unsigned places = 0; places < FIRST_PLACES; places++)
+            first += magnitude * powers[places] < 1e5;
         /* Six to nine digits. Both operands of the division are exact, so that the quotient is
          * the double that a reader gets. */
-        for (unsigned places = first; places < first + 4; places++) {
-            int64_t digits = (int64_t)(magnitude * powers[places] + 0.5); // NOLINT: not negative
-            double read_back = (double)digits / powers[places];
-            if ((float)read_back == (float)magnitude && !is_float_tie(read_back))
-                return decimal_fixed(text, value < 0 ? -digits : digits, places);
+        int32_t digits[TRIES];
+#pragma GCC unroll 4
+        for (unsigned more = 0; more < TRIES; more++) {
+            digits[more] = (int32_t)(magnitude * powers[first + more] + 0.5); // NOLINT: positive
+            double read_back = digits[more] / powers[first + more];
+            exact |= (unsigned)(((float)read_back == (float)magnitude) & !is_float_tie(read_back))
+                     << more;
+        }
+        if (exact) {
+            unsigned more = __builtin_ctz(exact);
+            return decimal_fixed(text, value < 0 ? -digits[more] : digits[more], first + more);
         }
     }
     return text + snprintf(text, DECIMAL_MAX_BYTES, "%.9g", value);

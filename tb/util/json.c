@@ -32,23 +32,21 @@ static char *quote_bare_numbers(const char *line) {
     return quoted;
 }
 
-bool jsonl_next(lines *text, json_t **record, error *err) {
-    char *line;
-    *record = NULL;
-    if (!lines_next(text, &line, err))
-        return false;
-    if (!line)
-        return true;
-    if (*line != '{')
-        return fail(err, "expected one JSON object a line, such as {\"key\":1}");
+json_t *json_object_of_line(const char *line, error *err) {
+    if (*line != '{') {
+        error_set(err, "expected one JSON object a line, such as {\"key\":1}");
+        return NULL;
+    }
     json_error_t cause;
     const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES;
-    *record = json_loads(line, flags, &cause);
-    char *quoted = *record ? NULL : quote_bare_numbers(line);
+    json_t *object = json_loads(line, flags, &cause);
+    char *quoted = object ? NULL : quote_bare_numbers(line);
     if (quoted)
-        *record = json_loads(quoted, flags, &cause);
+        object = json_loads(quoted, flags, &cause);
     free(quoted);
-    return *record || fail(err, "not valid JSON at column %d: %s", cause.column, cause.text);
+    if (!object)
+        error_set(err, "not valid JSON at column %d: %s", cause.column, cause.text);
+    return object;
 }
 
 static bool mistyped(const json_t *value, const char *wanted, error *err) {

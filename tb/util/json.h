@@ -1,14 +1,14 @@
-/* Values out of JSON that people and scripts wrote, and records from a file of JSON lines. */
+/* Values out of JSON that people and scripts wrote. */
 #ifndef TB_UTIL_JSON_H
 #define TB_UTIL_JSON_H
 
-#include "tb/util/lines.h"
+#include "tb/util/error.h"
 
 #include <jansson.h>
 #include <stdint.h>
 
-/* The next line's object, which the caller releases, or NULL at the end. */
-bool jsonl_next(lines *text, json_t **record, error *err);
+/* The object on a line of a .jsonl file, which the caller releases; or NULL. */
+json_t *json_object_of_line(const char *line, error *err);
 
 /* A number, or a string that holds one, such as "nan" or "-inf". */
 bool value_number(const json_t *value, double *number, error *err);

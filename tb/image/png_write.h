@@ -1,0 +1,20 @@
+/* Writes a PNG with zlib, a band of rows on each core. libpng would compress on one. */
+#ifndef TB_IMAGE_PNG_WRITE_H
+#define TB_IMAGE_PNG_WRITE_H
+
+#include "tb/util/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* A red, a green and a blue byte each, in sRGB. */
+typedef struct png_pixels {
+    const uint8_t *bytes;
+    uint32_t width, height;
+    size_t row_bytes; /* from one row to the next */
+} png_pixels;
+
+/* The bytes do not depend on the number of threads. */
+bool png_write_pixels(FILE *file, png_pixels image, error *err);
+
+#endif

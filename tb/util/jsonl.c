@@ -1,0 +1,112 @@
+#include "tb/util/jsonl.h"
+
+#include "tb/util/conveyor.h"
+#include "tb/util/lines.h"
+
+#include <string.h>
+
+enum { PAGE_LINES = 512, PAGE_TEXT_BYTES = 1 << 17 };
+
+typedef struct page {
+    size_t count;
+    const char *texts[PAGE_LINES];
+    jsonl_line lines[PAGE_LINES];
+    char text[PAGE_TEXT_BYTES + LINES_MAX_BYTES + 1];
+    _Alignas(max_align_t) char items[];
+} page;
+
+struct jsonl_file {
+    lines text;
+    jsonl_digest digest;
+    conveyor *pages;
+    page *current;
+    size_t taken;       /* lines of the current page */
+    bool ended, failed; /* the reading, which is ahead */
+    error cause;
+};
+
+static void parse_page(void *context, void *slot) {
+    const jsonl_digest digest = ((const jsonl_file *)context)->digest;
+    page *sheet = slot;
+    error ignored;
+    for (size_t i = 0; i < sheet->count; i++) {
+        jsonl_line *line = &sheet->lines[i];
+        void *item = sheet->items + i * digest.item_bytes;
+        line->object = json_object_of_line(sheet->texts[i], &ignored);
+        if (line->object && digest.fill && digest.fill(line->object, item)) {
+            json_decref(line->object);
+            *line = (jsonl_line){.number = line->number, .item = item};
+        }
+    }
+}
+
+jsonl_file *jsonl_open(FILE *stream, jsonl_digest digest, error *err) {
+    jsonl_file *self = malloc(sizeof *self);
+    size_t bytes = sizeof(page) + PAGE_LINES * digest.item_bytes;
+    conveyor *pages =
+        self ? conveyor_open((conveyor_plan){bytes, parse_page, self, false}, err) : NULL;
+    if (!pages) {
+        free(self);
+        error_set(err, "out of memory");
+        return NULL;
+    }
+    json_object_seed(0); /* before any thread makes an object */
+    *self = (jsonl_file){.text.stream = stream, .digest = digest, .pages = pages};
+    return self;
+}
+
+static void empty_page(page *sheet) {
+    while (sheet && sheet->count)
+        json_decref(sheet->lines[--sheet->count].object);
+}
+
+void jsonl_close(jsonl_file *self) {
+    if (!self)
+        return;
+    empty_page(self->current);
+    for (page *sheet; (sheet = conveyor_collect(self->pages, true));)
+        empty_page(sheet);
+    conveyor_close(self->pages);
+    free(self->text.buffer);
+    free(self);
+}
+
+static void read_page(jsonl_file *self, page *sheet) {
+    for (char *end = sheet->text, *text;
+         sheet->count < PAGE_LINES && end < sheet->text + PAGE_TEXT_BYTES; sheet->count++) {
+        self->failed = !lines_next(&self->text, &text, &self->cause);
+        if ((self->ended = self->failed || !text))
+            return;
+        sheet->texts[sheet->count] = end;
+        sheet->lines[sheet->count] = (jsonl_line){.number = self->text.number};
+        end = stpcpy(end, text) + 1;
+    }
+}
+
+static void turn_page(jsonl_file *self) {
+    empty_page(self->current);
+    self->taken = 0;
+    while (!(self->current = conveyor_collect(self->pages, self->ended)) && !self->ended) {
+        page *sheet = conveyor_slot(self->pages);
+        read_page(self, sheet);
+        if (sheet->count)
+            conveyor_send(self->pages);
+    }
+}
+
+bool jsonl_next(jsonl_file *self, jsonl_line *line, error *err) {
+    if (!self->current || self->taken == self->current->count)
+        turn_page(self);
+    if (!self->current) {
+        *line = (jsonl_line){.number = self->text.number};
+        if (self->failed)
+            *err = self->cause;
+        return !self->failed;
+    }
+    jsonl_line *next = &self->current->lines[self->taken];
+    const char *text = self->current->texts[self->taken++];
+    if (!next->object && !next->item) /* again, for the message */
+        next->object = json_object_of_line(text, err);
+    *line = *next;
+    return line->object || line->item;
+}

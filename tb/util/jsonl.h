@@ -1,0 +1,30 @@
+/* A file of JSON lines, parsed ahead on all cores and handed over in order. */
+#ifndef TB_UTIL_JSONL_H
+#define TB_UTIL_JSONL_H
+
+#include "tb/util/json.h"
+
+typedef struct jsonl_file jsonl_file;
+
+/* Further work on each object that other cores can do. Where `fill` returns true, the item stands
+ * for the object. It reports nothing: the caller meets a fault when it gets the object instead. */
+typedef struct jsonl_digest {
+    size_t item_bytes;
+    bool (*fill)(json_t *object, void *item); /* may be NULL */
+} jsonl_digest;
+
+/* It has an object or an item, which lasts until the next line is asked for; at the end, neither.
+ */
+typedef struct jsonl_line {
+    size_t number; /* from 1; set after a failure too */
+    json_t *object;
+    const void *item;
+} jsonl_line;
+
+/* The stream stays the caller's. */
+jsonl_file *jsonl_open(FILE *stream, jsonl_digest digest, error *err);
+void jsonl_close(jsonl_file *self);
+
+bool jsonl_next(jsonl_file *self, jsonl_line *line, error *err);
+
+#endif
