@@ -40,7 +40,7 @@ static FILE *summary_stream(const sweep *self) {
     return taken ? stderr : stdout;
 }
 
-/* Fails, with the first cause, if any row failed. */
+/* Fails, with the first cause, if any row failed or the whole sweep is impossible. */
 static bool summarize(const sweep *self, error *err) {
     const sweep_table *table = &self->table;
     size_t counts[SWEEP_STATUSES + 1] = {0};
@@ -56,6 +56,8 @@ static bool summarize(const sweep *self, error *err) {
             counts[SWEEP_IMPOSSIBLE], counts[SWEEP_FAILED]);
     if (counts[SWEEP_IMPOSSIBLE])
         fprintf(out, "the first impossible one: %s\n", first_cause[SWEEP_IMPOSSIBLE]);
+    if (counts[SWEEP_IMPOSSIBLE] && counts[SWEEP_IMPOSSIBLE] == table->points)
+        return fail(err, "no point can run: %s", first_cause[SWEEP_IMPOSSIBLE]);
     return !counts[SWEEP_FAILED] || fail(err, "%s", first_cause[SWEEP_FAILED]);
 }
 

@@ -124,6 +124,12 @@ START_TEST(an_impossible_combination_is_a_marked_row) {
     ck_assert_str_eq(sheet_text(table, 3, "status"), "ok");
 }
 
+START_TEST(a_sweep_with_no_possible_point_is_an_error) {
+    outcome result = assert_status(
+        shell("texsim sweep traces/wrap.jsonl --vary cache.ways=3,5 --csv all.csv"), 2);
+    assert_contains(result.err, "no point can run: ");
+}
+
 START_TEST(a_bad_input_fails_its_own_rows_and_the_exit_status) {
     scratch_write_text("bad.jsonl", "\n{");
     scratch_write_text("bad.gltf", "{");
@@ -204,6 +210,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, rows_do_not_depend_on_the_number_of_threads);
     tcase_add_test(tcase, rows_go_by_input_and_then_with_the_last_key_fastest);
     tcase_add_test(tcase, a_piped_trace_is_read_once_for_all_its_points);
+    tcase_add_test(tcase, a_sweep_with_no_possible_point_is_an_error);
     tcase_add_test(tcase, an_impossible_combination_is_a_marked_row);
     tcase_add_test(tcase, a_bad_input_fails_its_own_rows_and_the_exit_status);
     tcase_add_test(tcase, the_front_holds_exactly_the_designs_that_none_beats);
