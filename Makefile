@@ -151,6 +151,7 @@ $(BUILD)/texfile_fuzz: $(call objects,tests/texfile/container_fuzz.c model/engin
 include tb/report/html/html.mk
 include tb/sweep/sweep.mk
 include tests/debug/debug.mk
+include tests/figures/figures.mk
 
 TIDY_RUNS := $(addprefix tidy-,$(call sources,model tb tests))
 LINT_RUNS := lint-format lint-rtl lint-shim lint-shell $(TIDY_RUNS)

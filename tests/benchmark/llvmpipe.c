@@ -164,3 +164,20 @@ void llvmpipe_read_last(const llvmpipe *self, size_t count, uint8_t (*rgba)[4][4
                      rgba[i / 4][i % 4]);
     }
 }
+
+bool llvmpipe_sample(llvmpipe *self, texsim_response *responses, error *err) {
+    if (self->draw_count != 1)
+        return fail(err, "the load is more than one draw");
+    size_t count = self->draws->count;
+    glDeleteTextures(1, &self->colors);
+    self->colors = new_strip(GL_RGBA32F, count);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, self->colors, 0);
+    float(*pixels)[4] = calloc((size_t)WIDTH * height_for(count), sizeof *pixels);
+    bool ok = pixels ? llvmpipe_run(self, err) : fail(err, "out of memory");
+    if (ok)
+        glReadPixels(0, 0, WIDTH, height_for(count), GL_RGBA, GL_FLOAT, pixels);
+    for (size_t i = 0; ok && i < 4 * count; i++)
+        memcpy(responses[i / 4].rgba[i % 4], pixels[pixel_of(i / 4, i % 4)], sizeof *pixels);
+    free(pixels);
+    return ok && mesa_check("reading the colours", err);
+}

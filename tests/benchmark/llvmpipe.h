@@ -18,4 +18,8 @@ bool llvmpipe_run(const llvmpipe *self, error *err);
  * all be of its last draw, which has up to 65536 quads of the last texture. */
 void llvmpipe_read_last(const llvmpipe *self, size_t count, uint8_t (*rgba)[4][4]);
 
+/* Runs into a float buffer that it then keeps, and fills `rgba` of a response for each
+ * quad. The load must be a single draw. */
+bool llvmpipe_sample(llvmpipe *self, texsim_response *responses, error *err);
+
 #endif

@@ -2,8 +2,7 @@
 
 #include "tb/quality/canvas.h"
 #include "tb/quality/truth.h"
-#include "tests/benchmark/load.h"
-#include "tests/mesa/sample.h"
+#include "tests/benchmark/llvmpipe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,38 +25,33 @@ scene_options rival_view(uint32_t width, uint32_t height, double turn_degrees, d
 /* llvmpipe's anisotropic kernel visits every texel under the footprint, which at the horizon can
  * take many minutes. A footprint over 16 textures long means the 1x1 level, as a round one of 2
  * does. */
-static texsim_quad bounded(texsim_quad quad) {
+static void bound_footprint(texsim_quad *quad) {
     float longest = 0;
     for (int axis = 0; axis < 2; axis++)
         for (int lane = 1; lane < 3; lane++)
-            longest = fmaxf(longest, fabsf(quad.coords[axis][lane] - quad.coords[axis][0]));
-    return longest <= TEXSIM_MAX_ANISOTROPY
-               ? quad
-               : (texsim_quad){.coords = {{0, 2, 0, 2}, {0, 0, 2, 2}}, .mask = quad.mask};
+            longest = fmaxf(longest, fabsf(quad->coords[axis][lane] - quad->coords[axis][0]));
+    if (longest > TEXSIM_MAX_ANISOTROPY)
+        *quad = (texsim_quad){.coords = {{0, 2, 0, 2}, {0, 0, 2, 2}}, .mask = quad->mask};
 }
 
 static bool paint_by_mesa(const char *input, const scene_options *view, compositor *frame,
                           error *err) {
     load quads = {0};
-    bool ok = load_scene(&quads, input, view, err);
-    size_t count = quads.quad_count;
-    texsim_quad *requests = calloc(count + 1, sizeof *requests);
-    texsim_response *responses = calloc(count + 1, sizeof *responses);
-    bool *flags = calloc(2 * count + 1, sizeof *flags);
-    ok = ok && ((requests && responses && flags) || fail(err, "out of memory"));
-    for (size_t i = 0; ok && i < count; i++) {
-        requests[i] = bounded(quads.quads[i].quad);
-        flags[i] = texsim_texture_level(quads.textures[0], 0, 0)->srgb;
+    bool loaded = load_scene(&quads, input, view, err);
+    for (size_t i = 0; i < quads.quad_count; i++)
+        bound_footprint(&quads.quads[i].quad);
+    llvmpipe *mesa = loaded ? llvmpipe_open(&quads, err) : NULL;
+    texsim_response *responses = calloc(quads.quad_count + 1, sizeof *responses);
+    bool ok = mesa && (responses || fail(err, "out of memory")) &&
+              llvmpipe_sample(mesa, responses, err) &&
+              compositor_frame(frame, view->width, view->height, err);
+    for (size_t i = 0; ok && i < quads.quad_count; i++) {
+        bool srgb = texsim_texture_level(quads.textures[0], 0, 0)->srgb, incomplete = false;
+        bench_results one = {1, &quads.quads[i], &responses[i], &srgb, .incomplete = &incomplete};
+        ok = compositor_paint(frame, &one, err);
     }
-    bench_results results = {count, quads.quads, responses, flags, flags + count, NULL, NULL};
-    ok = ok &&
-         mesa_sample(quads.textures[0], &quads.samplers[quads.quads->sampler], requests, count,
-                     responses, err) &&
-         compositor_frame(frame, view->width, view->height, err) &&
-         compositor_paint(frame, &results, err);
-    free(flags);
     free(responses);
-    free(requests);
+    llvmpipe_close(mesa);
     load_free(&quads);
     return ok;
 }
