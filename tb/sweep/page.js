@@ -60,8 +60,15 @@ function drawVerdict(front) {
     ...smaller ? [el('b', {}, 'The smallest within 1% of it'), ...costs(enough)] : []);
 }
 
+// A logarithmic axis's own ticks crowd each other.
+function spreadTicks(axis) {
+  axis.ticks = [1, 2, 3, 4, 5].map(step =>
+    ({value: +(axis.min * (axis.max / axis.min) ** (step / 6)).toPrecision(2)}));
+}
+
 function drawFront(designs, front) {
   const points = some => some.map(row => ({x: row.figures[bits], y: row.figures[cycles], row}));
+  const sizes = designs.map(row => row.figures[bits]).sort((a, b) => a - b);
   const chosen = rowAt.get(view.at.join());
   const dots = (label, some, color, more) =>
     ({label, data: points(some), borderColor: color, backgroundColor: color, ...more});
@@ -74,7 +81,8 @@ function drawFront(designs, front) {
         {pointRadius: 9, borderWidth: 2, backgroundColor: 'transparent'}),
     ]},
     options: {
-      scales: {x: titled('storage bits', {type: 'logarithmic', ticks: compactTicks}),
+      scales: {x: titled('storage bits', {type: 'logarithmic', ticks: compactTicks, afterBuildTicks: spreadTicks,
+                                    min: 0.9 * sizes[0], max: 1.1 * sizes.at(-1)}),
                y: titled('cycles', {ticks: compactTicks})},
       plugins: {tooltip: {callbacks: {label: ({raw}) =>
         [describe(raw.row, designAxes), `${format.count(raw.y)} cycles, ${format.count(raw.x)} bits`]}}},
@@ -116,7 +124,7 @@ function drawCurve(axis) {
     options: {
       interaction: {mode: 'index', intersect: false},
       scales: {x: titled(axis.name), y: titled(name, {beginAtZero: true, ticks: compactTicks})},
-      plugins: {legend: titled(lines?.name, {display: Boolean(lines)}),
+      plugins: {legend: {display: Boolean(lines), title: {display: true, text: lines?.name, padding: {top: 6}}},
                 tooltip: {callbacks: {label: ({dataset, raw}) => `${dataset.label}: ${raw === null ? 'did not run' : showNumber(raw)}`}}},
     },
   }));

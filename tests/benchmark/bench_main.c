@@ -1,50 +1,10 @@
 /* `make bench`: the engines' speed beside Mesa llvmpipe, and the unit's quads a clock. */
-#include "tb/cli/options.h"
 #include "tests/benchmark/race.h"
 #include "tests/mesa/context.h"
+#include "tests/support/scene_list.h"
 #include "texsim/functional.h"
 
 #include <stdlib.h>
-
-enum { MAX_SCENES = 64, EXIT_BAD_INPUT = 2 };
-
-typedef struct arguments {
-    invocation call; /* the scene options since the last scene */
-    const char *inputs[MAX_SCENES];
-    scene_options options[MAX_SCENES];
-    size_t scene_count;
-} arguments;
-
-static scene_options full_hd(void) {
-    scene_options options = scene_options_default();
-    options.width = 1920;
-    options.height = 1080;
-    return options;
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the type
-static error_t parse_argument(int key, char *text, struct argp_state *state) {
-    arguments *given = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        given->call.scene = full_hd();
-        state->child_inputs[0] = &given->call;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (given->scene_count == MAX_SCENES)
-            argp_error(state, "there may be at most %d scenes", MAX_SCENES);
-        given->inputs[given->scene_count] = text;
-        given->options[given->scene_count++] = given->call.scene;
-        given->call = (invocation){.scene = full_hd()};
-        return 0;
-    case ARGP_KEY_END:
-        if (given->call.scene_option)
-            argp_error(state, "--%s must come before its scene", given->call.scene_option);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 static bool print_rotated_row(int filter, double texels_a_pixel, error *err) {
     printf("%-10s %14g", load_filters[filter].name, texels_a_pixel);
@@ -91,7 +51,7 @@ static bool print_races(const char *name, load *source, error *err) {
     return true;
 }
 
-static bool print_speeds(const arguments *given, error *err) {
+static bool print_speeds(const scene_list *given, error *err) {
     printf(
         "\nMillion quads a second of CPU time, and the ratio to llvmpipe: one thread, best of %d.\n"
         "* On %d runs of %d quads, spread evenly over the load.\n"
@@ -100,7 +60,7 @@ static bool print_speeds(const arguments *given, error *err) {
         glGetString(GL_VERSION));
     load source = {0};
     bool ok = load_floor(&source, err) && print_races("Floor load", &source, err);
-    for (size_t i = 0; ok && i < given->scene_count; i++) {
+    for (size_t i = 0; ok && i < given->count; i++) {
         load_free(&source);
         ok = load_scene(&source, given->inputs[i], &given->options[i], err) &&
              print_races(given->inputs[i], &source, err);
@@ -110,17 +70,12 @@ static bool print_speeds(const arguments *given, error *err) {
 }
 
 int main(int argc, char **argv) {
-    const struct argp_child children[] = {{.argp = &scene_argp}, {0}};
-    const struct argp parser = {
-        .parser = parse_argument,
-        .args_doc = "[[OPTION...] SCENE]...",
-        .doc = "Times the engines beside Mesa llvmpipe, on the floor load and on each scene. "
-               "Options belong to the scene after them. The size is 1920x1080 unless given, and "
-               "every scene is timed under three filters, whatever --filter and --aniso say.",
-        .children = children};
-    arguments given = {0};
-    argp_err_exit_status = EXIT_BAD_INPUT;
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &given);
+    scene_list given;
+    scene_list_parse(
+        &given, argc, argv,
+        "Times the engines beside Mesa llvmpipe, on the floor load and on each scene. "
+        "Options belong to the scene after them. The size is 1920x1080 unless given, and "
+        "every scene is timed under three filters, whatever --filter and --aniso say.");
 
     error err;
     mesa_context *mesa = mesa_context_open(&err);

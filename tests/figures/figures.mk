@@ -8,7 +8,7 @@ gallery: $(BUILD)/tests/figures/gallery_main
 	$< docs
 
 papers: $(BUILD)/tests/figures/papers_main
-	$< docs/papers.md $(SCENES)
+	$< $(strip $(SCENES))
 
 bench-quality: $(BUILD)/tests/quality/rival_main
 	@$<

@@ -80,7 +80,7 @@ static const exhibit exhibits[] = {
                  {"Trilinear",
                   .drawn = {PANEL_TINTED_LEVELS, PANEL_FLOOR, .min_filter = TRILINEAR}}}},
     {"bands",
-     .crop = {200, 84, PANEL_WIDTH, PANEL_HEIGHT},
+     .crop = {290, 60, PANEL_WIDTH, PANEL_HEIGHT},
      {MODE("Nearest level", QUALITY_BILINEAR), MODE("Trilinear", QUALITY_TRILINEAR)}},
     {"grazing",
      .crop = {110, 46, PANEL_WIDTH, PANEL_HEIGHT},
@@ -98,9 +98,9 @@ static const exhibit exhibits[] = {
     {"branch",
      {"Wrong pixels", wrong_pixels},
      .columns = {{"LOD from the lanes",
-                  .drawn = {PANEL_MARBLE, PANEL_BRANCH, .min_filter = TRILINEAR}},
+                  .drawn = {PANEL_ATLAS, PANEL_BRANCH, .min_filter = TRILINEAR}},
                  {"Gradients from before the branch",
-                  .drawn = {PANEL_MARBLE, PANEL_BRANCH_WITH_GRADIENTS, .min_filter = TRILINEAR}}}},
+                  .drawn = {PANEL_ATLAS, PANEL_BRANCH_WITH_GRADIENTS, .min_filter = TRILINEAR}}}},
 };
 
 /* An exhibit's columns as they were drawn. The ground truth has no score. */

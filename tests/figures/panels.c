@@ -2,7 +2,6 @@
 
 #include "tb/quality/canvas.h"
 #include "tb/scene/builtin/ink.h"
-#include "tb/scene/builtin/patterns.h"
 #include "tb/scene/textures.h"
 
 /* The atlas's own cell has no red, so any red in the image has bled in from its neighbours. */
@@ -63,7 +62,6 @@ static texsim_texture *make_texture(panel_texture which, error *err) {
         [PANEL_LETTER] = {pattern_letter, 8},
         [PANEL_ATLAS] = {pattern_atlas, ATLAS_SIDE},
         [PANEL_ATLAS_WITH_GUTTER] = {pattern_atlas_with_gutter, ATLAS_SIDE},
-        [PANEL_MARBLE] = {pattern_marble_tiles, 128},
     };
     uint32_t side = sources[which].side;
     world_texture source = {.pattern = sources[which].pattern, .width = side, .height = side};
@@ -85,7 +83,7 @@ static void map_pixel(panel_shader shader, float x, float y, vec2 st) {
     else if (shader == PANEL_CLOSE_UP)
         glm_vec2_copy((vec2){0.5F + across, down}, st);
     else
-        glm_vec2_copy((vec2){4 + across / 2, 4 + down / 2}, st);
+        glm_vec2_copy((vec2){4.5F + across / 2, 4.25F + down / 2}, st);
 }
 
 static void give_gradients(texsim_quad *quad, float scale) {

@@ -12,7 +12,6 @@ typedef enum panel_texture {
     PANEL_LETTER,
     PANEL_ATLAS,
     PANEL_ATLAS_WITH_GUTTER,
-    PANEL_MARBLE,
 } panel_texture;
 
 typedef enum panel_shader {

@@ -83,6 +83,8 @@ bool rival_compare(const char *input, const scene_options *view, rival_scores *s
          score(&drawn, &truth, &scores->anisotropic, err);
     ok = ok && paint_by_mesa(input, &anisotropic, drawn.frame, err) &&
          score(&drawn, &truth, &scores->llvmpipe, err);
+    ok = ok && paint_by_mesa(input, &trilinear, drawn.frame, err) &&
+         score(&drawn, &truth, &scores->llvmpipe_trilinear, err);
     canvas_close(&drawn);
     picture_free(&truth);
     scene_close(scene);

@@ -8,6 +8,7 @@
 /* PSNR of the whole frame, in dB. */
 typedef struct rival_scores {
     double trilinear, anisotropic, llvmpipe;
+    double llvmpipe_trilinear; /* near the unit's, if the comparison is fair */
 } rival_scores;
 
 /* A camera for the floor or the tunnel, turned left and then rolled by these angles. */

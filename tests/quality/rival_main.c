@@ -5,8 +5,7 @@
 #include <stdlib.h>
 
 int main(void) {
-    static const double angles[][2] = {{0, 0},  {0, 15},  {0, 30},   {0, 45}, {0, 60},
-                                       {0, 90}, {-23, 0}, {-23, 45}, {22, 0}, {22, 45}};
+    static const double angles[][2] = {{0, 0}, {0, 20}, {0, 45}, {0, 90}, {-23, 0}, {22, 45}};
     error err;
     mesa_context *mesa = mesa_context_open(&err);
     bool ok = mesa;
