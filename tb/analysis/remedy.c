@@ -169,5 +169,6 @@ bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, er
         tried->advised = single;
     else if (helps(all))
         tried->advised = all;
+    tried->off_target = tried->advised && tried->advised == best[!banks_first];
     return true;
 }

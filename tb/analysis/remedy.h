@@ -18,6 +18,7 @@ typedef struct remedies {
     remedy list[REMEDY_MAX_COUNT];
     size_t count;
     const remedy *advised; /* NULL if none gains enough */
+    bool off_target;       /* it is not for the main limit, whose own remedies gain too little */
 } remedies;
 
 /* Whether the FIFO has too few credits to carry a pass a clock, even with no misses. */

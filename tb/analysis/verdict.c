@@ -36,6 +36,10 @@ static texsim_counter main_limit(const evidence *run, double *share) {
     return worst;
 }
 
+static double busy_share(const evidence *run) {
+    return (double)run->stats->counters[TEXSIM_COUNT_PROBES] / (double)run->stats->cycles;
+}
+
 static json_t *judgement(json_t *summary, const char *limit) {
     return json_pack("{s:o,s:s}", "summary", summary, "limit", limit);
 }
@@ -43,7 +47,7 @@ static json_t *judgement(json_t *summary, const char *limit) {
 static json_t *judge(const evidence *run) {
     if (!run->stats->counters[TEXSIM_COUNT_QUADS])
         return judgement(json_string("The unit was given no quads."), "idle");
-    double share, busy = (double)run->stats->counters[TEXSIM_COUNT_PROBES] / run->stats->cycles;
+    double share, busy = busy_share(run);
     texsim_counter limit = main_limit(run, &share);
     bool starved = limit == TEXSIM_CYCLE_PIPELINE && fifo_starves(&run->options->config.unit);
 #define AGAINST_PEAK "The unit ran at %.1f%% of its peak of one probe a clock"
@@ -91,8 +95,10 @@ static json_t *advise(const evidence *run, const remedies *tried) {
     const remedy *best = tried->advised;
     if (!best)
         return advise_fewer_probes(run, tried);
-    return advice(json_sprintf("%s would make the run %s%.2f times as fast.", best->what,
-                               run->sample->whole ? "" : "about ", best->speedup),
+    bool is_aside = tried->off_target && busy_share(run) < 1 - NEAR_PEAK;
+    return advice(json_sprintf("%s%s would make the run %s%.2f times as fast.",
+                               is_aside ? "Nothing that was tried for it gains 1%. " : "",
+                               best->what, run->sample->whole ? "" : "about ", best->speedup),
                   best->options, best->speedup);
 }
 

@@ -38,7 +38,10 @@ function drawVerdict() {
   const {options, trials, whole} = analysis.verdict;
   byId('peak').append(
     el('b', {}, stat('probes_per_clock', format.percent)), el('div', {class: 'note'}, 'of peak throughput'),
-    partsBar(causes.map(cause => ({name: words(cause), value: stats.cycle_breakdown[cause], color: causeColors[cause]}))));
+    partsBar(causes.map(cause => ({name: words(cause), value: stats.cycle_breakdown[cause], color: causeColors[cause]}))),
+    ...causes.filter(cause => stats.cycle_breakdown[cause] >= 0.01 * stats.cycles && cause !== 'probe').map(cause =>
+      el('div', {class: 'note'}, swatch(causeColors[cause]),
+         `${format.percent(stats.cycle_breakdown[cause] / stats.cycles)} ${words(cause).toLowerCase()}`)));
   byId('summary').append(found('verdict.summary', format.text));
   byId('advice').append(found('verdict.advice', format.text), ' ',
                         options ? el('code', {}, found('verdict.options', format.text)) : '');

@@ -71,7 +71,7 @@ function followPointer(planes, maps, picture) {
   };
   const lines = [
     ...maps,
-    {id: 'texture', title: 'Texture', show: String, value: nameIn(data.stats.analysis.textures, planes.texture)},
+    {id: 'texture', title: 'Texture', show: name => name.split('/').at(-1), value: nameIn(data.stats.analysis.textures, planes.texture)},
     {id: 'draw', title: 'Draw', show: String, value: nameIn(data.stats.analysis.draws, planes.draw)},
   ];
   const line = (id, title, text) =>
