@@ -97,8 +97,8 @@ static json_t *advise(const evidence *run, const remedies *tried) {
         return advise_fewer_probes(run, tried);
     bool is_aside = tried->off_target && busy_share(run) < 1 - NEAR_PEAK;
     return advice(json_sprintf("%s%s would make the run %s%.2f times as fast.",
-                               is_aside ? "Nothing that was tried for it gains 1%. " : "",
-                               best->what, run->sample->whole ? "" : "about ", best->speedup),
+                               is_aside ? "No one change for that gains 1%. " : "", best->what,
+                               run->sample->whole ? "" : "about ", best->speedup),
                   best->options, best->speedup);
 }
 

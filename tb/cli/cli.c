@@ -38,7 +38,7 @@ static const command commands[] = {
     {"merge", "CSV...", "Join the shards of a sweep", command_merge, NULL, {{.argp = &table_argp}}},
     {"quality", "SCENE", "Measure each filter's error, shimmer and cost", command_quality,
      options_print_configuration, {{.argp = &quality_argp}, SCENE_GROUP, CONFIG_GROUP}},
-    {"study", "INPUT", "Count the misses of other storage orders and line sizes", command_study,
+    {"study", "INPUT", "Count misses for other storage and line sizes", command_study,
      options_print_builtins, {{.argp = &study_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"explain", "INPUT", "Show how one sample came about", command_explain,
      options_print_configuration, {{.argp = &explain_argp}, SCENE_GROUP, CONFIG_GROUP}},
