@@ -57,7 +57,7 @@ START_TEST(bad_usage_has_status_2_and_says_why) {
 
 START_TEST(help_lists_commands_scenes_presets_and_keys) {
     assert_contains(succeed("texsim --version"), "texsim 0.");
-    assert_contains(succeed("texsim --help"), "convert IN OUT");
+    assert_contains(succeed("texsim --help | tr -s ' '"), "convert IN OUT");
     const char *help = succeed("texsim cosim --help");
     assert_contains(help, "--texture-format");
     assert_contains(help, "interior");
