@@ -12,6 +12,13 @@ enum {
     RAW_PLACE_BITS = 2 + 4, /* in fill_t: two flags and the offset in the beat */
 };
 
+/* With none of these, a tag is only the address of a whole line. */
+enum {
+    OTHER_FORMATS = TEXSIM_FEATURE_PACKED | TEXSIM_FEATURE_FLOAT | TEXSIM_FEATURE_BC |
+                    TEXSIM_FEATURE_BC6H | TEXSIM_FEATURE_BC7 | TEXSIM_FEATURE_ETC,
+    LINE_ADDRESS_BITS = TEXSIM_ADDRESS_BITS - 6,
+};
+
 /* As index_bits in the RTL: at least one. */
 static uint64_t index_bits(uint32_t count) {
     return count > 1 ? 32 - __builtin_clz(count - 1) : 1;
@@ -22,8 +29,9 @@ uint64_t storage_bits(const texsim_config *config) {
     uint64_t line_number = index_bits(lines / banks);
 
     uint64_t data = 8 * TEXSIM_LINE_BYTES + 1;
-    uint64_t tag = FORMAT_BITS + TILE_ADDRESS_BITS + STANDING_BITS + index_bits(config->ways) +
-                   PASS_NUMBER_BITS;
+    uint64_t name =
+        config->features & OTHER_FORMATS ? FORMAT_BITS + TILE_ADDRESS_BITS : LINE_ADDRESS_BITS;
+    uint64_t tag = name + STANDING_BITS + index_bits(config->ways) + PASS_NUMBER_BITS;
     uint64_t pass = PASS_BITS + FILL_NUMBER_BITS + MISS_COUNT_BITS + banks * (1 + line_number);
     uint64_t misses =
         FORMAT_BITS + banks * (1 + TILE_ADDRESS_BITS + line_number + PASS_NUMBER_BITS);

@@ -46,13 +46,10 @@ bool document_commit(document *self, error *err) {
     return outputs_commit(err);
 }
 
-int document_close(document *self, bool ok, const error *err) {
+void document_close(document *self) {
     if (self->old)
         fclose(self->old);
     outputs_discard();
-    if (!ok)
-        fprintf(stderr, "%s\n", err->text);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 void document_rule(FILE *out, size_t columns, const char *alignment) {

@@ -21,8 +21,7 @@ bool document_seek(document *self, const char *name, error *err);
 /* Commits every other output too. */
 bool document_commit(document *self, error *err);
 
-/* Prints the message after a failure, and returns the program's exit status. */
-int document_close(document *self, bool ok, const error *err);
+void document_close(document *self);
 
 /* Ends a table's heading, and prints the rule under it for one column of names and these. */
 void document_rule(FILE *out, size_t columns, const char *alignment);

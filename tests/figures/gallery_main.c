@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { MAX_COLUMNS = 6, ZOOM = 2 };
 enum { FLOOR_WIDTH = 480, FLOOR_HEIGHT = 270, FLOOR_FRAMES = 2, TRUTH = QUALITY_MODES };
@@ -210,5 +211,9 @@ int main(int argc, char **argv) {
     for (size_t i = 0; ok && i < COUNT_OF(exhibits); i++)
         ok = show(&exhibits[i], &floor, folder, &page, &err);
     quality_result_free(&floor);
-    return document_close(&page, ok && document_commit(&page, &err), &err);
+    ok = ok && document_commit(&page, &err);
+    document_close(&page);
+    if (!ok)
+        fprintf(stderr, "%s\n", err.text);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,6 +7,7 @@
 #include "tests/support/scene_list.h"
 
 #include <omp.h>
+#include <stdlib.h>
 
 enum { KIB = 1024, ORDERS = SCENE_ORDER_MORTON + 1, SIZES = 8, SMALL_CACHE = 2, PAPER_CACHE = 4 };
 enum { LATENCIES = 5, DEPTHS = 6 };
@@ -198,5 +199,8 @@ int main(int argc, char **argv) {
     bool ok = document_open(&page, "docs/papers.md", &err) &&
               write_tables(&builtin, "", &page, &err) &&
               write_tables(&further, "further ", &page, &err) && document_commit(&page, &err);
-    return document_close(&page, ok, &err);
+    document_close(&page);
+    if (!ok)
+        fprintf(stderr, "%s\n", err.text);
+    return ok ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }
