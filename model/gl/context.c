@@ -24,7 +24,8 @@ void texsim_gl_destroy(texsim_gl *gl) {
     if (!gl)
         return;
     for (size_t i = 0; i < gl->textures.count; i++)
-        texsim_texture_release(((tex_gl_texture *)gl->textures.entries[i].object)->texture);
+        if (gl->textures.entries[i].object)
+            texsim_texture_release(((tex_gl_texture *)gl->textures.entries[i].object)->texture);
     for (unsigned target = 0; target < TEXSIM_TARGET_COUNT; target++)
         texsim_texture_release(gl->defaults[target].texture);
     tex_names_clear(&gl->textures);

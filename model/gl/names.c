@@ -41,17 +41,29 @@ void *tex_names_add(tex_names *names, uint32_t name, size_t size) {
     if (!object)
         return NULL;
     size_t at = position(names, name);
-    memmove(names->entries + at + 1, names->entries + at, (names->count++ - at) * sizeof(tex_name));
+    if (at < names->count && names->entries[at].name == name)
+        names->removed--;
+    else
+        memmove(names->entries + at + 1, names->entries + at,
+                (names->count++ - at) * sizeof(tex_name));
     names->entries[at] = (tex_name){name, object};
     return object;
 }
 
 void tex_names_remove(tex_names *names, uint32_t name) {
     size_t at = position(names, name);
-    if (at == names->count || names->entries[at].name != name)
+    if (at == names->count || names->entries[at].name != name || !names->entries[at].object)
         return;
     free(names->entries[at].object);
-    memmove(names->entries + at, names->entries + at + 1, (--names->count - at) * sizeof(tex_name));
+    names->entries[at].object = NULL;
+    if (++names->removed <= names->count / 2)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (names->entries[i].object)
+            names->entries[kept++] = names->entries[i];
+    names->count = kept;
+    names->removed = 0;
 }
 
 void tex_names_clear(tex_names *names) {

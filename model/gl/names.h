@@ -8,13 +8,13 @@
 
 typedef struct tex_name {
     uint32_t name;
-    void *object;
+    void *object; /* NULL once removed: such entries go together, when they are the most */
 } tex_name;
 
 /* Sorted by name. Zero is an empty table. */
 typedef struct tex_names {
     tex_name *entries;
-    size_t count, capacity;
+    size_t count, capacity, removed;
 } tex_names;
 
 void *tex_names_find(const tex_names *names, uint32_t name);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <search.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,17 +23,44 @@ typedef struct file_entry {
 } file_entry;
 
 static file_entry *_Atomic entries;
+/* Trees of the same entries, since a trace may have a file for each of many textures. */
+static void *by_identity, *by_destination, *by_number;
 static pthread_mutex_t entries_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_ino != 0 && a->st_ino == b->st_ino && a->st_dev == b->st_dev;
 }
 
+static int order(uintmax_t a, uintmax_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_identities(const void *first, const void *second) {
+    const file_entry *a = first, *b = second;
+    return 4 * order(a->identity.st_ino, b->identity.st_ino) +
+           2 * order(a->identity.st_dev, b->identity.st_dev) + order(a->is_input, b->is_input);
+}
+
+static int compare_destinations(const void *a, const void *b) {
+    return strcmp(((const file_entry *)a)->destination, ((const file_entry *)b)->destination);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return order(((const file_entry *)a)->number, ((const file_entry *)b)->number);
+}
+
+static file_entry *entry_of(void *node) {
+    return node ? *(file_entry **)node : NULL;
+}
+
 static file_entry *find_entry(const struct stat *identity, bool is_input) {
-    file_entry *entry = entries;
-    while (entry && !(entry->is_input == is_input && same_file(&entry->identity, identity)))
-        entry = entry->next;
-    return entry;
+    const file_entry key = {.is_input = is_input, .identity = *identity};
+    return identity->st_ino ? entry_of(tfind(&key, &by_identity, compare_identities)) : NULL;
+}
+
+static bool set_identity(file_entry *entry, const struct stat *identity) {
+    entry->identity = *identity;
+    return tsearch(entry, &by_identity, compare_identities);
 }
 
 static file_entry *add_entry(bool is_input) {
@@ -52,10 +80,9 @@ static bool protect(const char *path, const struct stat *identity, error *err) {
     pthread_mutex_lock(&entries_lock);
     const file_entry *clash = find_entry(identity, false);
     file_entry *entry = find_entry(identity, true);
-    if (!entry && (entry = add_entry(true))) {
-        entry->identity = *identity;
+    if (!entry && (entry = add_entry(true)) && set_identity(entry, identity) &&
+        tsearch(entry, &by_number, compare_numbers))
         entry->out.path = strdup(path);
-    }
     pthread_mutex_unlock(&entries_lock);
     if (clash)
         return fail(err, "the output %s would overwrite this input", clash->out.path);
@@ -84,9 +111,8 @@ FILE *input_open(const char *path, error *err) {
 
 const char *input_at(size_t index, struct stat *identity) {
     pthread_mutex_lock(&entries_lock);
-    const file_entry *entry = entries;
-    while (entry && !(entry->is_input && entry->number == index))
-        entry = entry->next;
+    const file_entry *entry =
+        entry_of(tfind(&(file_entry){.number = index}, &by_number, compare_numbers));
     if (entry)
         *identity = entry->identity;
     pthread_mutex_unlock(&entries_lock);
@@ -125,9 +151,10 @@ static bool open_temporary(file_entry *entry, error *err) {
     entry->destination = resolve(self->path);
     if (!entry->destination || (exists && access(self->path, W_OK) != 0))
         return fail_on(self, err);
-    for (const file_entry *other = entry->next; other; other = other->next)
-        if (other->destination && strcmp(other->destination, entry->destination) == 0)
-            return fail(err, "%s: two outputs have this name", self->path);
+    const file_entry *first = entry_of(tsearch(entry, &by_destination, compare_destinations));
+    if (first != entry)
+        return first ? fail(err, "%s: two outputs have this name", self->path)
+                     : fail(err, "out of memory");
 
     int folder_length = (int)(path_name(entry->destination) - entry->destination);
     self->temporary = text_format("%.*s.texsim-XXXXXX", folder_length, entry->destination);
@@ -159,8 +186,8 @@ static bool open_entry(file_entry *entry, error *err) {
         return open_temporary(entry, err);
     if (find_entry(&file, true))
         return fail(err, "%s: this output would overwrite an input", self->path);
-    if (S_ISREG(file.st_mode))
-        entry->identity = file;
+    if (S_ISREG(file.st_mode) && !set_identity(entry, &file))
+        return fail(err, "out of memory");
     int standard = standard_descriptor(&file);
     if (standard < 0 && S_ISREG(file.st_mode))
         return open_temporary(entry, err);
@@ -224,7 +251,15 @@ bool outputs_commit(error *err) {
     return true;
 }
 
+static void keep_entry(void *entry) {
+    (void)entry;
+}
+
 void outputs_discard(void) {
+    tdestroy(by_identity, keep_entry);
+    tdestroy(by_destination, keep_entry);
+    tdestroy(by_number, keep_entry);
+    by_identity = by_destination = by_number = NULL;
     while (entries) {
         file_entry *entry = entries;
         output_abandon(&entry->out);
