@@ -7,6 +7,8 @@
 
 enum { TILE_SIZE = 8, INFINITY_BITS = 0x7f800000 };
 
+static const tex_quad_ints lane_bits = {1, 2, 4, 8};
+
 typedef struct walker {
     texsim_raster *raster;
     const texsim_raster_state *state;
@@ -43,15 +45,29 @@ static inline void interpolate(walker *walk, double x, double y) {
     }
 }
 
+static inline tex_quad_ints *depths_of_row(const texsim_raster *raster, size_t y) {
+    return raster->depth + y / 2 * ((raster->width + 1) / 2);
+}
+
+static inline void write_depth(tex_quad_ints *stored, int32_t lanes, tex_quad_floats depth) {
+    *stored = choose((lane_bits & lanes) != 0, (tex_quad_ints)depth ^ INFINITY_BITS, *stored);
+}
+
+void texsim_raster_write_depth(texsim_raster *raster, uint32_t x, uint32_t y, uint8_t lanes,
+                               const float depth[4]) {
+    write_depth(&depths_of_row(raster, y)[x / 2], lanes,
+                (tex_quad_floats){depth[0], depth[1], depth[2], depth[3]});
+}
+
 /* The quads of row y from `left`, which is even, up to `right`. */
 static void walk_row(walker *walk, int32_t y, int32_t left, int32_t right) {
-    const tex_quad_ints lane_bits = {1, 2, 4, 8}, lane_x = {0, 1, 0, 1};
+    const tex_quad_ints lane_x = {0, 1, 0, 1};
     const texsim_raster_state *state = walk->state;
     tex_span upper = walk->raster->spans[y], lower = walk->raster->spans[y + 1];
     tex_quad_ints first = (tex_quad_ints){upper.left, upper.left, lower.left, lower.left} - lane_x;
     tex_quad_ints end =
         (tex_quad_ints){upper.right, upper.right, lower.right, lower.right} - lane_x;
-    tex_quad_ints *depths = walk->raster->depth + (size_t)(y / 2) * ((walk->raster->width + 1) / 2);
+    tex_quad_ints *depths = depths_of_row(walk->raster, y);
 
     left = greater(left, lesser(upper.left, lower.left) & ~1);
     right = lesser(right, greater(upper.right, lower.right));
@@ -66,12 +82,13 @@ static void walk_row(walker *walk, int32_t y, int32_t left, int32_t right) {
             continue;
 
         interpolate(walk, x, y);
+        memcpy(walk->quad.depth, &depth, sizeof depth);
         walk->quad.x = (uint16_t)x;
         walk->quad.y = (uint16_t)y;
         walk->quad.mask = mask;
         int32_t kept = state->on_quad(state->context, &walk->quad);
         if (state->depth_write)
-            *stored = choose((bits & kept) != 0, (tex_quad_ints)depth ^ INFINITY_BITS, *stored);
+            write_depth(stored, mask & kept, depth);
     }
 }
 

@@ -115,6 +115,8 @@ static void draw_object(renderer *self, world_object *object) {
             options->on_triangle(options->context, &(scene_triangle){self->scene, self->view,
                                                                      material, &state, corners});
         texsim_raster_triangle(self->raster, &state, &corners[0], &corners[1], &corners[2]);
+        if (material->paint == TRACE_PAINT_CUTOUT)
+            shader_test_alpha(self->shader);
         if (++self->triangles_done % TRIANGLES_BETWEEN_REPORTS == 0 ||
             t + 1 == mesh->triangle_count)
             self->sink->progress(self->sink,
@@ -167,7 +169,7 @@ bool scene_draw_world(world *scene, scene_view *view, trace_sink *sink, error *e
     turn *turns = world_allocate(scene, count, sizeof *turns);
     self.vertices = world_allocate(scene, most_vertices, sizeof *self.vertices);
     self.raster = texsim_raster_create(options->width, options->height);
-    self.shader = shader_create(scene, sink, err);
+    self.shader = shader_create(scene, self.raster, sink, err);
     bool ok = turns && self.vertices && self.raster && self.shader
                   ? sink->frame(sink, options->width, options->height, err)
                   : fail(err, "out of memory");

@@ -23,6 +23,7 @@ typedef struct alpha_source {
 
 struct shader {
     const world *scene;
+    texsim_raster *raster;
     trace_sink *sink;
     error *err;
     bool ok;
@@ -38,10 +39,12 @@ struct shader {
     unsigned streams;    /* one for each map, or one without a texture */
     unsigned painted;    /* the stream that reaches the image */
     size_t count, limit; /* quads in each stream */
+    size_t untested;     /* the last so many wait for the alpha test, with these depths */
+    float depths[BATCH_QUADS][4];
     trace_quad quads[WORLD_MAX_MAPS + 1][BATCH_QUADS];
 };
 
-shader *shader_create(const world *scene, trace_sink *sink, error *err) {
+shader *shader_create(const world *scene, texsim_raster *raster, trace_sink *sink, error *err) {
     shader *self = calloc(1, sizeof *self);
     bool *texture_sent = calloc(arrlenu(scene->textures) + 1, sizeof *texture_sent);
     if (!self || !texture_sent) {
@@ -51,6 +54,7 @@ shader *shader_create(const world *scene, trace_sink *sink, error *err) {
         return NULL;
     }
     self->scene = scene;
+    self->raster = raster;
     self->sink = sink;
     self->err = err;
     self->ok = true;
@@ -75,6 +79,7 @@ shader_counts shader_counted(const shader *self) {
 }
 
 bool shader_flush(shader *self) {
+    shader_test_alpha(self);
     for (unsigned stream = 0; self->ok && self->count && stream < self->streams; stream++)
         self->ok = self->sink->quads(self->sink, self->quads[stream], self->count, self->err);
     self->counts.quads += self->count;
@@ -175,22 +180,36 @@ static bool start_draw(shader *self) {
     return true;
 }
 
-/* The lanes that pass the alpha test. The engine that runs the trace gets the same texels, so the
- * image agrees with the depth buffer. */
-static uint8_t test_alpha(const shader *self, const trace_quad *painted) {
+/* The engine that runs the trace gets the same texels, so the image agrees with the depth buffer.
+ */
+void shader_test_alpha(shader *self) {
+    size_t count = self->untested, first = self->count - count;
+    if (count == 0)
+        return;
+    self->untested = 0;
     const world_material *material = self->material;
     int map = world_alpha_map(material),
         channel = material->opacity_map >= 0 ? material->opacity_channel : 3;
-    texsim_response response;
+    texsim_response responses[BATCH_QUADS];
     if (map >= 0)
         texsim_sample(&self->alpha.texture, self->alpha.lines, &self->alpha.sampler,
-                      &self->quads[map][self->count].quad, sizeof(trace_quad), 1, &response);
-    uint8_t cutoff = (uint8_t)color_quantize(material->alpha_cutoff, 255), passed = 0;
-    for (int lane = 0; lane < 4; lane++)
-        passed |= color_alpha_passes(map >= 0 ? response.rgba[lane][channel] : 1,
-                                     painted->shade[lane][3], cutoff)
-                  << lane;
-    return passed & painted->quad.mask;
+                      &self->quads[map][first].quad, sizeof(trace_quad), count, responses);
+    uint8_t cutoff = (uint8_t)color_quantize(material->alpha_cutoff, 255);
+    for (size_t i = 0; i < count; i++) {
+        trace_quad *painted = &self->quads[self->painted][first + i];
+        uint8_t kept = 0;
+        for (int lane = 0; lane < 4; lane++)
+            kept |= color_alpha_passes(map >= 0 ? responses[i].rgba[lane][channel] : 1,
+                                       painted->shade[lane][3], cutoff)
+                    << lane;
+        kept &= painted->quad.mask;
+        texsim_raster_write_depth(self->raster, painted->x, painted->y, kept, self->depths[i]);
+        /* One quad carries one texture's alpha, so an opacity map acts through the mask. */
+        if (material->opacity_map >= 0) {
+            painted->paint = kept ? TRACE_PAINT_OPAQUE : TRACE_PAINT_HIDDEN;
+            painted->quad.mask = kept ? kept : painted->quad.mask;
+        }
+    }
 }
 
 /* color_quantize on all sixteen values, from [channel][lane] to [lane][channel]. */
@@ -230,16 +249,12 @@ uint8_t shader_on_quad(void *context, const texsim_raster_quad *quad) {
             memcpy(out->quad.coords, &quad->attributes[SHADER_COORDINATES + 2 * stream],
                    2 * sizeof *quad->attributes);
     }
-    trace_quad *painted = &self->quads[self->painted][self->count];
-    quantize_shade(quad, painted->shade);
+    quantize_shade(quad, self->quads[self->painted][self->count].shade);
 
-    uint8_t kept = material->paint == TRACE_PAINT_CUTOUT ? test_alpha(self, painted) : quad->mask;
-    /* One quad carries one texture's alpha, so an opacity map acts through the mask. */
-    if (material->opacity_map >= 0) {
-        painted->paint = kept ? TRACE_PAINT_OPAQUE : TRACE_PAINT_HIDDEN;
-        painted->quad.mask = kept ? kept : quad->mask;
-    }
+    bool is_cutout = material->paint == TRACE_PAINT_CUTOUT;
+    if (is_cutout)
+        memcpy(self->depths[self->untested++], quad->depth, sizeof quad->depth);
     if (++self->count == self->limit)
         shader_flush(self);
-    return kept;
+    return is_cutout ? 0 : quad->mask;
 }

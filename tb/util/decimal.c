@@ -8,12 +8,12 @@
 #include <string.h>
 
 /* Lengths are unpredictable, so nothing here loops over digits or branches on their number. */
-enum { DIGITS = 16, FIRST_PLACES = 12, TRIES = 4 };
+enum { DIGITS = 16, TRIES = 4 };
 #define EIGHT_DIGITS UINT64_C(100000000)
 #define ASCII_ZEROS UINT64_C(0x3030303030303030)
 
 /* A digit in each byte, with the leading one lowest: the number is halved in place three times. */
-static uint64_t spread_digits(uint64_t below_1e8) {
+static inline uint64_t spread_digits(uint64_t below_1e8) {
     uint64_t fours = below_1e8 / 10000 | below_1e8 % 10000 << 32;
     uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
     uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
@@ -70,9 +70,11 @@ char *decimal_float(char *text, float value) {
     if (!isfinite(value))
         return stpcpy(text, isnan(value) ? "\"nan\"" : value < 0 ? "\"-inf\"" : "\"inf\"");
     if (magnitude >= 1e-6 && magnitude < 1e6) {
-        unsigned first = 0, exact = 0;
-        for (unsigned places = 0; places < FIRST_PLACES; places++)
-            first += magnitude * powers[places] < 1e5;
+        /* The places that give six digits. 1233 / 4096 is log10(2). */
+        uint32_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        unsigned first = 5 - (((int)(bits >> 23 & 255) - 127) * 1233 >> 12), exact = 0;
+        first -= magnitude * powers[first] >= 1e6;
         /* Six to nine digits. Both operands of the division are exact, so that the quotient is
          * the double that a reader gets. */
         int32_t digits[TRIES];

@@ -30,6 +30,7 @@ typedef struct texsim_raster_vertex {
 typedef struct texsim_raster_quad {
     /* [attribute][lane], perspective-correct. Helper lanes are extrapolated, and stay finite. */
     float attributes[TEXSIM_RASTER_MAX_ATTRIBUTES][4];
+    float depth[4];
     uint16_t x, y; /* even; y = 0 is the top row */
     uint8_t mask;  /* lanes that are covered and pass the depth test; never 0 */
     bool front;
@@ -55,6 +56,11 @@ typedef struct texsim_raster texsim_raster;
 texsim_raster *texsim_raster_create(uint32_t width, uint32_t height);
 void texsim_raster_destroy(texsim_raster *raster);
 void texsim_raster_clear_depth(texsim_raster *raster);
+
+/* For an alpha test that takes many quads at once: `on_quad` returns 0, and this writes the lanes
+ * that pass, some time before the next triangle. */
+void texsim_raster_write_depth(texsim_raster *raster, uint32_t x, uint32_t y, uint8_t lanes,
+                               const float depth[4]);
 
 /* Triangles that share an edge cover each pixel along it once (the top-left rule). One whose
  * position is not finite draws nothing. */
