@@ -2,7 +2,6 @@
 # make demo     installs the packages that it lacks, and co-simulates the built-in interior
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
-# make bench    times the engines beside Mesa llvmpipe; SCENES="[OPTION...] FILE..." adds loads
 # make test-corpus CORPUS=DIR   checks every texture file under DIR, in lockstep
 # make fuzz-texfile             fuzzes the DDS, KTX and KTX2 readers for FUZZ_SECONDS, with clang
 # make lint     clang-format, clang-tidy, Verilator's lint and ShellCheck
@@ -125,8 +124,7 @@ demo: packages
 	    --report $(BUILD)/demo/interior.html
 	@echo "Open $(BUILD)/demo/interior.html for the report. The frame and the statistics lie beside it."
 
-bench: $(BUILD)/tests/benchmark/bench_main
-	@$< $(SCENES)
+include tests/benchmark/benchmark.mk
 
 ENGINE ?= cosim
 FUZZ_SECONDS ?= 600

@@ -1,6 +1,7 @@
 #include "tests/benchmark/load.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 const load_filter load_filters[] = {
     [LOAD_BILINEAR] = {"bilinear", TEXSIM_GL_LINEAR_MIPMAP_NEAREST, 1},
@@ -57,30 +58,47 @@ void load_set_filter(load *self, const load_filter *filter) {
     }
 }
 
-bench *load_open_bench(const load *self, bench_engine engine, error *err) {
-    bench *unit =
-        bench_open(&(bench_options){.engine = engine, .config = bench_config_default()}, err);
-    if (!unit)
-        return NULL;
-    trace_sink *sink = bench_sink(unit);
+double cpu_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+bool load_define(const load *self, trace_sink *sink, error *err) {
     bool ok = true;
     for (size_t i = 0; ok && i < self->texture_count; i++)
         ok = sink->texture(sink, i, "load", self->textures[i], err);
     for (size_t i = 0; ok && i < self->sampler_count; i++)
         ok = sink->sampler(sink, i, &self->samplers[i], err);
-    if (ok)
+    return ok;
+}
+
+bench *load_open_bench(const load *self, bench_engine engine, error *err) {
+    bench *unit =
+        bench_open(&(bench_options){.engine = engine, .config = bench_config_default()}, err);
+    if (unit && load_define(self, bench_sink(unit), err))
         return unit;
     bench_close(unit);
     return NULL;
 }
 
-bool load_quads_a_clock(const load *self, bench_engine engine, double *rate, error *err) {
+bool load_run(const load *self, bench_engine engine, load_cost *cost, error *err) {
+    *cost = (load_cost){0};
     bench *unit = load_open_bench(self, engine, err);
     if (!unit)
         return false;
     trace_sink *sink = bench_sink(unit);
+    double start = cpu_seconds();
     bool ok = sink->quads(sink, self->quads, self->quad_count, err) && bench_finish(unit, err);
-    *rate = (double)self->quad_count / bench_statistics(unit).cycles;
+    bench_stats stats = bench_statistics(unit);
+    *cost = (load_cost){cpu_seconds() - start, stats.cycles, stats.counters[TEXSIM_COUNT_PROBES]};
     bench_close(unit);
+    return ok;
+}
+
+bool load_quads_a_clock(const load *self, bench_engine engine, double *rate, error *err) {
+    load_cost cost;
+    bool ok = load_run(self, engine, &cost, err);
+    *rate = (double)self->quad_count / cost.cycles;
     return ok;
 }

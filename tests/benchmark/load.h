@@ -41,10 +41,24 @@ extern const load_filter load_filters[LOAD_FILTER_COUNT];
 /* Gives every sampler the filter. */
 void load_set_filter(load *self, const load_filter *filter);
 
+/* For a sink that has no use for frames. */
+bool load_skip_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err);
+
+/* Of the whole process, so that no other thread can do work unseen. */
+double cpu_seconds(void);
+
+/* Gives the sink the load's textures and samplers. */
+bool load_define(const load *self, trace_sink *sink, error *err);
+
 /* A bench in the default configuration, with the load's textures and samplers defined; or NULL. */
 bench *load_open_bench(const load *self, bench_engine engine, error *err);
 
+typedef struct load_cost {
+    double seconds, cycles, probes;
+} load_cost;
+
 /* The whole load through a cold unit, from the first request to the last response. */
+bool load_run(const load *self, bench_engine engine, load_cost *cost, error *err);
 bool load_quads_a_clock(const load *self, bench_engine engine, double *rate, error *err);
 
 #endif

@@ -3,14 +3,6 @@
 #include "tests/benchmark/llvmpipe.h"
 
 #include <math.h>
-#include <time.h>
-
-/* Of the whole process, so that no other thread can do work unseen. */
-static double cpu_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return now.tv_sec + now.tv_nsec * 1e-9;
-}
 
 static bool time_llvmpipe(const llvmpipe *mesa, const load *source, double *best, error *err) {
     double start = cpu_seconds();

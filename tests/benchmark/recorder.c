@@ -55,7 +55,7 @@ static bool refuse_update(trace_sink *sink, const trace_update *update, error *e
     return fail(err, "the benchmark does not time texture updates");
 }
 
-static bool skip_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
+bool load_skip_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
     (void)sink, (void)width, (void)height, (void)err;
     return true;
 }
@@ -65,7 +65,7 @@ bool load_scene(load *self, const char *input, const scene_options *options, err
     if (!recording)
         return fail(err, "out of memory");
     recording->load = self;
-    recording->sink = (trace_sink){.frame = skip_frame,
+    recording->sink = (trace_sink){.frame = load_skip_frame,
                                    .texture = take_texture,
                                    .sampler = take_sampler,
                                    .draw = trace_skip_draw,
