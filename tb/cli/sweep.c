@@ -17,6 +17,7 @@ typedef struct sweep {
     journal journal;
     size_t *ranks; /* of the points still to run; an stb_ds array */
     size_t finished;
+    bool any_failed, written;
     progress_bar bar;
 } sweep;
 
@@ -134,6 +135,7 @@ static bool take_point(void *context, const sweep_point *point, sweep_status out
                        const run_record *run, const char *message, error *err) {
     sweep *self = context;
     sweep_table_fill(&self->table, point, outcome, run, message);
+    self->any_failed |= outcome == SWEEP_FAILED;
     progress_show(&self->bar, (double)++self->finished / (double)arrlenu(self->ranks));
     return outcome == SWEEP_FAILED ||
            journal_add(&self->journal, &self->table.rows[point->row], err);
@@ -154,7 +156,8 @@ static bool run_sweep(sweep *self, error *err) {
     self->bar = progress_start(stderr);
     bool ok = sweep_schedule(&work, err);
     progress_clear(&self->bar);
-    if (!ok || !write_outputs(self, err))
+    self->written = ok && write_outputs(self, err);
+    if (!self->written)
         return false;
     fprintf(summary_stream(self), "loaded %zu, rasterized %zu, simulated %zu, resumed %zu\n",
             work.loads, work.rasterizations, work.count, resumed);
@@ -164,7 +167,7 @@ static bool run_sweep(sweep *self, error *err) {
 status command_sweep(invocation *call, error *err) {
     sweep self = {.call = call};
     bool ok = run_sweep(&self, err);
-    journal_close(&self.journal, ok);
+    journal_close(&self.journal, self.written && !self.any_failed);
     arrfree(self.ranks);
     sweep_table_free(&self.table);
     sweep_plan_free(&self.plan);

@@ -76,7 +76,7 @@ START_TEST(the_ground_truth_is_the_integral_over_the_pixel) {
 
 START_TEST(a_pixel_on_an_edge_or_off_the_surface_is_not_inner) {
     write_stripes(true, false);
-    picture truth = draw_truth(SIDE / 2 / 4.75F); /* the square reaches 4.75 pixels each way */
+    picture truth = draw_truth(SIDE / 9.5F); /* the square reaches 4.75 pixels each way */
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
             ck_assert(truth.inner[y * SIDE + x] == (x >= 8 && x < 16 && y >= 8 && y < 16));

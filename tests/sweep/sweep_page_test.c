@@ -70,8 +70,9 @@ START_TEST(an_input_s_name_stays_text) {
 }
 
 START_TEST(a_sweep_of_one_point_or_of_none_that_ran_still_draws) {
-    succeed("texsim sweep traces/wrap.jsonl --report one.html && "
-            "texsim sweep traces/wrap.jsonl --vary cache.banks=3,5 --report none.html");
+    succeed("texsim sweep traces/wrap.jsonl --report one.html");
+    assert_status(shell("texsim sweep traces/wrap.jsonl --vary cache.banks=3,5 --report none.html"),
+                  2);
     browser *chromium = browser_start();
     browser_visit(chromium, "one.html");
     assert_contains(browser_text(chromium, "byId('verdict').textContent"), "The unit takes");
