@@ -3,7 +3,6 @@
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
 # make test-corpus CORPUS=DIR   checks every texture file under DIR, in lockstep
-# make fuzz-texfile             fuzzes the DDS, KTX and KTX2 readers for FUZZ_SECONDS, with clang
 # make lint     clang-format, clang-tidy, Verilator's lint and ShellCheck
 
 BUILD ?= build
@@ -24,9 +23,10 @@ TEST_PACKAGES := check libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopen
 
 # Contraction is off so that results do not depend on the processor.
 COMMON_FLAGS := -std=c11 -ffp-contract=off -Imodel/include -I.
-TB_FLAGS = -D_GNU_SOURCE -fopenmp -DRTL_BUNDLE='"$(RTL_BUNDLE)"' \
+OPENMP := -fopenmp
+TB_FLAGS = -D_GNU_SOURCE $(OPENMP) -DRTL_BUNDLE='"$(RTL_BUNDLE)"' \
            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
-TB_LIBS = -fopenmp $(shell pkg-config --libs $(LIBRARIES)) -ldl -lm
+TB_LIBS = $(OPENMP) $(shell pkg-config --libs $(LIBRARIES)) -ldl -lm
 TEST_LIBS = $(shell pkg-config --libs $(TEST_LIBRARIES))
 
 sources = $(sort $(shell find $(1) -name '*.c'))
@@ -127,25 +127,12 @@ demo: packages
 include tests/benchmark/benchmark.mk
 
 ENGINE ?= cosim
-FUZZ_SECONDS ?= 600
-FUZZ := $(BUILD)/fuzz
-FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-.PHONY: test-corpus fuzz-texfile
+.PHONY: test-corpus
 
 test-corpus: $(BUILD)/tests/texfile/corpus_main
 	@$< "$(CORPUS)" $(ENGINE)
 
-fuzz-texfile: $(BUILD)/tests/texfile/seeds_main
-	@$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS="$(FUZZ_FLAGS)" LDFLAGS=-fsanitize=fuzzer \
-	    TB_LIBS="$(filter-out -fopenmp,$(TB_LIBS))" $(FUZZ)/texfile_fuzz
-	@mkdir -p $(FUZZ)/texfile && $< $(FUZZ)/texfile
-	$(FUZZ)/texfile_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=25 \
-	    -artifact_prefix=$(FUZZ)/ $(FUZZ)/texfile
-
-$(BUILD)/texfile_fuzz: $(call objects,tests/texfile/container_fuzz.c model/engine/config.c \
-                         $(call sources,tb/texfile tb/util model/format model/state) model/gl/formats.c)
-	$(LINK) $(TB_LIBS)
-
+include tests/fuzz/fuzz.mk
 include tb/report/html/html.mk
 include tb/sweep/sweep.mk
 include tests/debug/debug.mk
