@@ -111,8 +111,14 @@ static bool check(bench *self, const texsim_quad *quad, error *err) {
     uint32_t lacking = texsim_request_features(&request->texture, &request->sampler, quad) &
                        ~self->options.config.unit.features;
     self->stats.lacking_features = lacking;
-    return !lacking || fail(err, "it needs features.%s, which this configuration leaves out",
-                            texsim_feature_names[__builtin_ctz(lacking)]);
+    if (!lacking)
+        return true;
+    const char *name = texsim_feature_names[__builtin_ctz(lacking)];
+    return fail(err,
+                "it needs features.%s, which this configuration leaves out: add --set "
+                "features.%s=on%s",
+                name, name,
+                lacking == TEXSIM_FEATURE_SRGB ? ", or render the scene with --no-srgb" : "");
 }
 
 /* Whether both can be bound and checked as one. */

@@ -2,6 +2,7 @@
 
 #include "tb/bench/verilator.h"
 #include "tb/util/embed.h"
+#include "tb/util/interrupt.h"
 #include "tb/util/names.h"
 
 #include <errno.h>
@@ -195,8 +196,10 @@ static bool install(const char *folder, const char *path, error *err) {
     while (copied > 0)
         copied = sendfile(to, from, NULL, 1 << 30);
     bool whole = close(to) == 0 && copied == 0 && rename(partial, path) == 0;
-    if (!whole)
+    if (!whole) {
         error_set(err, "%s: %s", path, strerror(errno));
+        unlink(partial);
+    }
     close(from);
     return whole;
 }
@@ -236,7 +239,9 @@ static bool find_or_build(const job *work, char path[PATH_MAX], error *err) {
                     "cannot keep the compiled RTL in %s: %s (TEXSIM_CACHE names another folder)",
                     folder, strerror(errno));
     flock(fileno(log), LOCK_EX);
+    interrupt_hold();
     bool built = access(path, R_OK) == 0 || build(work, log, path, err);
+    interrupt_release();
     size_t used = built ? 0 : strlen(err->text);
     if (!built && ftell(log) > 0)
         snprintf(err->text + used, sizeof err->text - used, "\nThe whole log is %s", log_path);

@@ -20,6 +20,11 @@ bool settle_config(invocation *call, error *err) {
     for (size_t i = 0; i < call->assignment_count; i++)
         if (!config_assign(&call->bench.config, call->assignments[i], err))
             return fail_at(err, "--set");
+    /* The built-in scenes are there to be run on any unit. */
+    bool all_builtin = true;
+    for (size_t i = 0; i < call->operand_count; i++)
+        all_builtin &= scene_is_builtin(call->operands[i]);
+    call->scene.no_srgb |= all_builtin && !(call->bench.config.unit.features & TEXSIM_FEATURE_SRGB);
     return config_check(&call->bench.config, err);
 }
 
@@ -127,10 +132,8 @@ status command_diff(invocation *call, error *err) {
 }
 
 void print_quoted(FILE *out, char *const *words) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=.,:/@%";
     for (char *const *word = words; *word; word++) {
-        const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
+        const char *quote = text_is_plain(*word) ? "" : "'";
         fprintf(out, "%s%s", word == words ? "" : " ", quote);
         for (const char *c = *word; *c; c++)
             fprintf(out, *c == '\'' ? "'\\%c'" : "%c", *c);

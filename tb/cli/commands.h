@@ -24,7 +24,8 @@ status command_export_vectors(invocation *call, error *err);
 /* Names the stage, writes a waveform and shrinks the input, and tells of it on standard error. */
 void diagnose_mismatch(invocation *call, const bench_stats *stats);
 
-/* Applies each --set, and checks the configuration as a whole. */
+/* Applies each --set, and checks the configuration as a whole. Without the sRGB feature, built-in
+ * scenes get --no-srgb. */
 bool settle_config(invocation *call, error *err);
 
 /* Fails unless the input is built in, or a scene or trace that can be read and is no output. */

@@ -24,6 +24,7 @@ enum {
     OPTION_ORDER,
     OPTION_ALL_TEXTURES,
     OPTION_TEXTURE_FORMAT,
+    OPTION_NO_SRGB,
     OPTION_ENGINE,
     OPTION_STRESS,
     OPTION_WAVE,
@@ -74,6 +75,7 @@ static const struct argp_option scene_table[] = {
     {"order", OPTION_ORDER, "ORDER", 0, "Of quads: tiled, scanline or morton", 0},
     {"all-textures", OPTION_ALL_TEXTURES, NULL, 0, "Sample every texture of a material", 0},
     {"texture-format", OPTION_TEXTURE_FORMAT, "FORMAT", 0, "Store textures as RGB565, BC1, ...", 0},
+    {"no-srgb", OPTION_NO_SRGB, NULL, 0, "Filter sRGB images as they are encoded", 0},
     {0},
 };
 static const struct argp_option engine_table[] = {
@@ -157,6 +159,28 @@ static const struct argp_option quality_table[] = {
     {0},
 };
 
+static const char *const filters[] = {"nearest", "bilinear", "trilinear", "linear"};
+static const char *const orders[] = {[SCENE_ORDER_TILED] = "tiled",
+                                     [SCENE_ORDER_SCANLINE] = "scanline",
+                                     [SCENE_ORDER_MORTON] = "morton"};
+
+names options_choices(int key) {
+    switch (key) {
+    case OPTION_FILTER:
+        return NAMES(filters);
+    case OPTION_ORDER:
+        return NAMES(orders);
+    case OPTION_TEXTURE_FORMAT:
+        return NAMES(texsim_formats);
+    case OPTION_ENGINE:
+        return (names){engine_names, ENGINE_RTL + 1, sizeof *engine_names};
+    case OPTION_CONFIG:
+        return NAMES(config_presets);
+    default:
+        return (names){0};
+    }
+}
+
 /* Exactly `count` finite numbers, each after the first led by one of `separators`. */
 static bool parse_list(const char *text, const char *separators, size_t count, float *numbers) {
     for (size_t i = 0; i < count; i++) {
@@ -208,11 +232,13 @@ static bool parse_number(const char *text, double min, double max, double *numbe
             fail(err, "%s is not from %g to %g", text, min, max));
 }
 
+static bool *scene_switch(scene_options *scene, int key) {
+    return key == OPTION_ALL_TEXTURES ? &scene->all_textures
+           : key == OPTION_NO_SRGB    ? &scene->no_srgb
+                                      : &scene->double_sided;
+}
+
 static bool parse_scene_option(scene_options *scene, int key, const char *text, error *err) {
-    static const char *const filters[] = {"nearest", "bilinear", "trilinear", "linear"};
-    static const char *const orders[] = {[SCENE_ORDER_TILED] = "tiled",
-                                         [SCENE_ORDER_SCANLINE] = "scanline",
-                                         [SCENE_ORDER_MORTON] = "morton"};
     double number = 0;
     int index = 0;
     bool ok = true;
@@ -229,14 +255,11 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
         ok = parse_number(text, 0.01, 179, &number, err);
         scene->fov_degrees = (float)number;
         break;
-    case OPTION_DOUBLE_SIDED:
-        scene->double_sided = true;
-        return true;
     case OPTION_CAMERA:
         scene->camera = text;
         break;
     case OPTION_FILTER:
-        index = names_find(NAMES(filters), "filter", text, err);
+        index = names_find(options_choices(key), "filter", text, err);
         scene->filter = SCENE_FILTER_NEAREST + index;
         break;
     case OPTION_ANISO:
@@ -244,13 +267,15 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
         scene->anisotropy = (float)number;
         break;
     case OPTION_ORDER:
-        scene->order = index = names_find(NAMES(orders), "order", text, err);
+        scene->order = index = names_find(options_choices(key), "order", text, err);
         break;
+    case OPTION_DOUBLE_SIDED:
     case OPTION_ALL_TEXTURES:
-        scene->all_textures = true;
+    case OPTION_NO_SRGB:
+        *scene_switch(scene, key) = true;
         break;
     case OPTION_TEXTURE_FORMAT:
-        scene->texture_format = index = names_find(NAMES(texsim_formats), "format", text, err);
+        scene->texture_format = index = names_find(options_choices(key), "format", text, err);
         scene->has_texture_format = true;
         break;
     }
@@ -267,7 +292,7 @@ bool options_set_scene(scene_options *scene, size_t index, const char *text, err
     if (option->arg)
         return parse_scene_option(scene, option->key, text, err);
     int on = names_find(NAMES(off_on), "value", text, err);
-    *(option->key == OPTION_ALL_TEXTURES ? &scene->all_textures : &scene->double_sided) = on == 1;
+    *scene_switch(scene, option->key) = on == 1;
     return on >= 0;
 }
 
@@ -299,7 +324,13 @@ static bool parse_pixel(const char *text, explain_subject *subject, error *err) 
     return ok || fail(err, "\"%s\" is not X,Y, each from 0 to %d", text, TRACE_MAX_FRAME_SIZE - 1);
 }
 
+/* Verilator writes some of its words into a makefile, from where they would reach a shell. */
 static bool add_rtl_flag(rtl_recipe *recipe, const char *word, error *err) {
+    if (!text_is_plain(word))
+        return fail(err,
+                    "\"%s\" may have only letters, digits and " TEXT_PLAIN_MARKS
+                    "; put other words in a file, and give -f and its path",
+                    word);
     for (size_t i = 0; i < RTL_MAX_FLAGS; i++)
         if (!recipe->flags[i]) {
             recipe->flags[i] = word;
@@ -312,8 +343,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     int index = 0;
     switch (key) {
     case OPTION_ENGINE:
-        call->bench.engine = index = names_find(
-            (names){engine_names, ENGINE_RTL + 1, sizeof *engine_names}, "engine", text, err);
+        call->bench.engine = index = names_find(options_choices(key), "engine", text, err);
         break;
     case OPTION_STRESS:
         call->bench.stress = true;

@@ -34,6 +34,8 @@ static bool load_world(world *scene, world_extent *extent, error *err) {
         return false;
     if (scene->out_of_memory)
         return fail(err, "out of memory");
+    for (size_t i = 0; i < arrlenu(scene->textures); i++)
+        scene->textures[i].srgb &= !scene->options->no_srgb;
     *extent = world_measure(scene->objects, arrlenu(scene->objects));
     return extent->triangles || fail(err, "the scene has no triangles");
 }

@@ -35,6 +35,7 @@ typedef struct scene_options {
     scene_order order;
     bool double_sided; /* cull no back faces, whatever the materials say */
     bool all_textures; /* sample every texture of a material, not only its base colour */
+    bool no_srgb;      /* take no image as sRGB; a DDS or KTX file keeps its own format */
     bool has_texture_format;
     texsim_format texture_format; /* store the textures in this format */
     /* Hears what is odd but no error, as that the camera sees nothing. May be NULL. */
@@ -52,8 +53,8 @@ bool scene_render(const char *input, const scene_options *options, trace_sink *s
 /* A scene that is loaded once and drawn many times, also by several threads at once. */
 typedef struct loaded_scene loaded_scene;
 
-/* Of the options, `all_textures` and the texture format act here. `input` must outlast the scene.
- */
+/* Of the options, `all_textures`, `no_srgb` and the texture format act here. `input` must outlast
+ * the scene. */
 loaded_scene *scene_open(const char *input, const scene_options *options, error *err);
 bool scene_draw(const loaded_scene *self, const scene_options *options, trace_sink *sink,
                 error *err);

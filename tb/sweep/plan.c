@@ -119,10 +119,10 @@ static bool count_points(sweep_plan *self, error *err) {
 }
 
 static void describe_scene(const scene_options *scene, FILE *out) {
-    fprintf(out, "%ux%u %d%d%d %a %s %d %a %d %d%d%d %d\n", scene->width, scene->height,
+    fprintf(out, "%ux%u %d%d%d %a %s %d %a %d %d%d%d%d %d\n", scene->width, scene->height,
             scene->has_eye, scene->has_target, scene->has_up, scene->fov_degrees,
             scene->camera ? scene->camera : "", scene->filter, scene->anisotropy, scene->order,
-            scene->double_sided, scene->all_textures, scene->has_texture_format,
+            scene->double_sided, scene->all_textures, scene->no_srgb, scene->has_texture_format,
             scene->texture_format);
     for (int axis = 0; axis < 3; axis++)
         fprintf(out, "%a %a %a\n", scene->eye[axis], scene->target[axis], scene->up[axis]);

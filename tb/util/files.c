@@ -1,5 +1,6 @@
 #include "tb/util/files.h"
 
+#include "tb/util/interrupt.h"
 #include "tb/util/text.h"
 
 #include <errno.h>
@@ -158,10 +159,12 @@ static bool open_temporary(file_entry *entry, error *err) {
 
     int folder_length = (int)(path_name(entry->destination) - entry->destination);
     self->temporary = text_format("%.*s.texsim-XXXXXX", folder_length, entry->destination);
+    interrupt_hold();
     int descriptor = self->temporary ? mkostemp(self->temporary, O_CLOEXEC) : -1;
+    entry->pending = descriptor >= 0;
+    interrupt_release();
     if (descriptor < 0)
         return fail_on(self, err);
-    entry->pending = true;
     mode_t mask = umask(0);
     umask(mask);
     fchmod(descriptor, exists ? entry->identity.st_mode & 0777 : 0666 & ~mask);
@@ -243,12 +246,15 @@ bool outputs_commit(error *err) {
     for (file_entry *entry = entries; entry; entry = entry->next)
         if (!output_close(&entry->out, err))
             return false;
-    for (file_entry *entry = entries; entry; entry = entry->next) {
-        if (entry->pending && rename(entry->out.temporary, entry->destination) != 0)
-            return fail_on(&entry->out, err);
-        entry->pending = false;
+    bool ok = true;
+    interrupt_hold(); /* so that a trace and its side files change together */
+    for (file_entry *entry = entries; ok && entry; entry = entry->next) {
+        ok = !entry->pending || rename(entry->out.temporary, entry->destination) == 0 ||
+             fail_on(&entry->out, err);
+        entry->pending &= !ok;
     }
-    return true;
+    interrupt_release();
+    return ok;
 }
 
 static void keep_entry(void *entry) {
@@ -271,20 +277,13 @@ void outputs_discard(void) {
     }
 }
 
-static void remove_temporaries(int signal_number) {
+static void remove_temporaries(void) {
     for (const file_entry *entry = entries; entry; entry = entry->next)
         if (entry->pending)
             unlink(entry->out.temporary);
-    raise(signal_number);
 }
 
 void outputs_catch_signals(void) {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-    struct sigaction action = {.sa_handler = remove_temporaries, .sa_flags = SA_RESETHAND};
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        struct sigaction inherited;
-        if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            sigaction(fatal[i], &action, NULL);
-    }
+    interrupt_catch(remove_temporaries);
     signal(SIGXFSZ, SIG_IGN); /* a size limit then fails the write, as a full disk does */
 }

@@ -48,6 +48,12 @@ bool text_to_unsigned(const char *text, uint64_t min, uint64_t max, uint64_t *va
     return true;
 }
 
+bool text_is_plain(const char *text) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789" TEXT_PLAIN_MARKS;
+    return *text && !text[strspn(text, plain)];
+}
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -17,6 +17,11 @@ char *text_trim(char *text);
 bool text_to_double(const char *text, double *value, error *err);
 bool text_to_unsigned(const char *text, uint64_t min, uint64_t max, uint64_t *value, error *err);
 
+#define TEXT_PLAIN_MARKS "_-+=.,:/@"
+
+/* Whether it is a word of letters, digits and those marks, in which a shell sees nothing. */
+bool text_is_plain(const char *text);
+
 /* What follows the last slash. */
 const char *path_name(const char *path);
 

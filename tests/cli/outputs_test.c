@@ -1,5 +1,6 @@
 /* An output appears whole or not at all, and harms no other file. */
 #include "tb/util/names.h"
+#include "tb/util/text.h"
 #include "tests/cli/program.h"
 
 #include <signal.h>
@@ -77,6 +78,22 @@ START_TEST(a_signal_leaves_every_file_as_it_was) {
     assert_only_old_files();
 }
 
+/* A stand-in for Verilator, with a child of its own, that notes its folder and interrupts texsim
+ * alone. Both hold the pipe to cat, which so ends only when they have. */
+START_TEST(a_signal_ends_the_rtl_build_and_leaves_no_folder) {
+    int signal_number = _i ? SIGTERM : SIGINT;
+    signal(signal_number, SIG_DFL);
+    scratch_write_text("verilator", scratch_keep(text_format("#!/bin/sh\npwd >&3\nsleep 1000 &\n"
+                                                             "kill -%d $PPID\nwait\n",
+                                                             signal_number)));
+    outcome result = shell("chmod +x verilator; export PATH=\"$PWD:$PATH\" TEXSIM_CACHE=cache; "
+                           "{ " RUN "--engine rtl --stats s.json 3>&1; echo $? >status; } | cat");
+    ck_assert_int_eq(strtol(scratch_read("status").text, NULL, 10), 128 + signal_number);
+    assert_contains(result.out, "/texsim-");
+    ck_assert(succeed("test ! -e %s", result.out));
+    ck_assert_str_eq(succeed("ls -A . cache | grep -e texsim- -e .json -e .so; true"), "");
+}
+
 static const char *const overwrites[] = {
     "texsim run t.jsonl --results ./t.jsonl",
     "texsim run t.jsonl --stats link",
@@ -123,6 +140,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tcase, a_failure_leaves_every_file_as_it_was, 0, COUNT_OF(failures));
     tcase_add_test(tcase, a_closed_pipe_leaves_every_file_as_it_was);
     tcase_add_loop_test(tcase, a_signal_leaves_every_file_as_it_was, 0, 2);
+    tcase_add_loop_test(tcase, a_signal_ends_the_rtl_build_and_leaves_no_folder, 0, 2);
     tcase_add_loop_test(tcase, an_output_never_overwrites_an_input, 0, COUNT_OF(overwrites));
     tcase_add_test(tcase, devices_pipes_and_links_work_as_outputs);
     return suite;
