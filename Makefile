@@ -1,4 +1,5 @@
-# make          build/texsim and build/libtexsim.a
+# make          build/texsim, build/libtexsim.a and build/libtexsim.so; BUILD=DIR builds elsewhere
+# make help     lists the targets
 # make demo     installs the packages that it lacks, and co-simulates the built-in interior
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
@@ -44,42 +45,56 @@ VECTOR_OBJECTS := $(foreach isa,$(ISAS),$(VECTOR_SOURCES:%.c=$(BUILD)/obj/%.$(is
 
 MODEL_OBJECTS := $(call objects,$(filter-out $(VECTOR_SOURCES),$(call sources,model))) \
                  $(VECTOR_OBJECTS)
-TB_OBJECTS := $(call objects,$(filter-out tb/cli/main.c,$(call sources,tb)))
+TB_OBJECTS := $(call objects,$(filter-out %main.c,$(call sources,tb)))
 TEST_SOURCES := $(filter %_test.c,$(call sources,tests))
 SUPPORT_OBJECTS := $(call objects,$(filter-out %_test.c %_main.c %_fuzz.c,$(call sources,tests)))
 TEST_RUNS := $(TEST_SOURCES:tests/%_test.c=run-%)
 PAGE_RUNS := $(filter %_page,$(TEST_RUNS))
-TB_ARCHIVES := $(BUILD)/libtb.a $(BUILD)/libtexsim.a
+TB_ARCHIVES := $(BUILD)/libtb.a $(BUILD)/libmodel.a
 
-.PHONY: all bench demo test suites test-programs packages test-packages clean $(TEST_RUNS)
+.PHONY: all help bench demo test suites test-programs packages test-packages clean $(TEST_RUNS)
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/texsim
+all: $(BUILD)/texsim library
 
+help:
+	@sed -nE '/^# make /,/^([^#]|$$)/s/^# ?//p' $(filter-out %.d,$(MAKEFILE_LIST))
+
+# Everything is compiled again when the compiler or its flags change, or another checkout uses the
+# same BUILD.
+SETTINGS := $(CURDIR) $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+ifneq ($(shell cat $(BUILD)/settings 2>/dev/null),$(strip $(SETTINGS)))
+.PHONY: $(BUILD)/settings
+endif
+$(BUILD)/settings:
+	@mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(strip $(SETTINGS)))' > $@
+
+# -MT names the object through the variable, so that its headers count however BUILD is spelt.
 COMPILE = @mkdir -p $(@D) && echo "  CC  $<" && \
-          $(CC) $(COMMON_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+          $(CC) $(COMMON_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@ \
+          -MMD -MP -MT '$$(BUILD)/$(patsubst $(abspath $(BUILD))/%,%,$(abspath $@))'
 
-$(BUILD)/obj/model/%.o: model/%.c
+$(BUILD)/obj/model/%.o: model/%.c $(BUILD)/settings
 	$(COMPILE) -fPIC
 
 define vector_rule
-$(BUILD)/obj/model/%.$(1).o: model/%.c
+$(BUILD)/obj/model/%.$(1).o: model/%.c $(BUILD)/settings
 	$$(COMPILE) -fPIC $(ISA_FLAGS_$(1)) -DTEX_ISA=$(1)
 endef
 $(foreach isa,$(ISAS),$(eval $(call vector_rule,$(isa))))
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	$(COMPILE) $(TB_FLAGS)
 
 # The program carries the RTL as one file, and compiles it on first use of each configuration.
 RTL_SOURCES := $(addprefix rtl/,$(shell cat rtl/tex_unit.f))
 RTL_BUNDLE := $(BUILD)/tex_unit.sv
-$(RTL_BUNDLE): rtl/tex_unit.f $(RTL_SOURCES)
+$(RTL_BUNDLE): rtl/tex_unit.f $(RTL_SOURCES) $(BUILD)/settings
 	@mkdir -p $(@D) && awk 'FNR == 1 {print "`line 1 \"" FILENAME "\" 0"} 1' $(RTL_SOURCES) > $@
 $(BUILD)/obj/tb/bench/rtl_build.o: $(RTL_BUNDLE) tb/bench/rtl_shim.cpp tb/bench/rtl_pins.h
 
-$(BUILD)/libtexsim.a: $(MODEL_OBJECTS)
+$(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 $(BUILD)/libtb.a: $(TB_OBJECTS)
 $(BUILD)/libtests.a: $(SUPPORT_OBJECTS)
 $(BUILD)/%.a:
@@ -132,6 +147,8 @@ ENGINE ?= cosim
 test-corpus: $(BUILD)/tests/texfile/corpus_main
 	@$< "$(CORPUS)" $(ENGINE)
 
+include tb/install/install.mk
+include tests/install/install.mk
 include tests/fuzz/fuzz.mk
 include tb/report/html/html.mk
 include tb/sweep/sweep.mk

@@ -1,24 +1,13 @@
 #include "tb/cli/cli.h"
 
-#include "tb/cli/commands.h"
 #include "tb/util/files.h"
 #include "tb/util/names.h"
+#include "texsim/version.h"
 
 #include <errno.h>
 #include <stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_GROUPS = 8 };
-
-typedef struct command {
-    const char *name;
-    const char *operands; /* one word each; with "..." the last may repeat */
-    const char *summary;
-    status (*run)(invocation *call, error *err);
-    void (*print_more_help)(FILE *out);
-    struct argp_child groups[MAX_GROUPS + 1];
-} command;
 
 // clang-format off
 #define SCENE_GROUP {&scene_argp, 0, "Scene:", 2}
@@ -42,7 +31,7 @@ static const command commands[] = {
      options_print_builtins, {{.argp = &study_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"explain", "INPUT", "Show how one sample came about", command_explain,
      options_print_configuration, {{.argp = &explain_argp}, SCENE_GROUP, CONFIG_GROUP}},
-    {"export-vectors", "INPUT", "Write a self-checking SystemVerilog bench into the folder -o",
+    {"export-vectors", "INPUT", "Write a self-checking SystemVerilog bench into -o DIR",
      command_export_vectors, options_print_configuration,
      {{.argp = &vectors_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"render", "SCENE", "Rasterize a scene into the trace named by -o", command_render,
@@ -54,6 +43,10 @@ static const command commands[] = {
 };
 // clang-format on
 
+const command *cli_command(size_t index) {
+    return index < COUNT_OF(commands) ? &commands[index] : NULL;
+}
+
 typedef struct command_line {
     const command *chosen;
     int first; /* the index of the command's name */
@@ -63,7 +56,8 @@ typedef struct command_line {
 static void print_commands(FILE *out) {
     fputs("Commands, each with its own --help:\n", out);
     for (const command *each = commands; each < commands + COUNT_OF(commands); each++)
-        fprintf(out, "  %-14s %-8s %s\n", each->name, each->operands, each->summary);
+        fprintf(out, "  %s %-*s %s\n", each->name, 19 - (int)strlen(each->name), each->operands,
+                each->summary);
     fputs("\nINPUT is a trace (.qtr, .jsonl), a scene file, or builtin:NAME.\n"
           "Exit status: 0 done; 1 the things compared differ; 2 bad usage or input.\n",
           out);

@@ -4,6 +4,8 @@
 
 #include "texsim/request.h"
 
+TEXSIM_BEGIN_DECLS
+
 /* Parts of the unit that can be left out. 1D and 2D RGBA8 with every filter and wrap mode,
  * LOD bias and clamps, and explicit LOD are always there. */
 typedef enum texsim_feature {
@@ -67,5 +69,7 @@ uint32_t texsim_request_features(const texsim_texture_descriptor *texture,
 
 /* NULL if the instruction exists for the target, otherwise why not: a gather from a volume, say. */
 const char *texsim_request_check(const texsim_texture_descriptor *texture, const texsim_quad *quad);
+
+TEXSIM_END_DECLS
 
 #endif

@@ -2,9 +2,13 @@
 #ifndef TEXSIM_FORMAT_H
 #define TEXSIM_FORMAT_H
 
+#include "texsim/version.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+TEXSIM_BEGIN_DECLS
 
 /* The values are the descriptor's format codes. Texels are little-endian, and the first channel
  * of a name is in the lowest bits, except in RGB565, RGBA4 and RGB5A1, where red is highest. */
@@ -114,5 +118,7 @@ size_t texsim_format_image_bytes(texsim_format format, uint32_t width, uint32_t 
  * An uncompressed wide tile is stored as those two lines, and `bytes` points at the one wanted. */
 void texsim_decode_line(texsim_format format, const uint8_t *bytes, unsigned half,
                         uint32_t line[16]);
+
+TEXSIM_END_DECLS
 
 #endif

@@ -4,8 +4,13 @@
 
 #include "texsim/request.h"
 
+TEXSIM_BEGIN_DECLS
+
 /* Samples `count` quads, which lie `stride` bytes apart. `lines` holds the whole texture as the
- * cache would: sixteen words for each tile index, or thirty-two in a wide format. */
+ * cache would: sixteen words for each tile index, or thirty-two in a wide format.
+ * For speed nothing is checked here: the descriptors must be valid, as those from
+ * texsim_texture_resident and texsim_sampler_describe are, and each quad must pass
+ * texsim_request_check. texsim_gl_sample sees to all of that. */
 void texsim_sample(const texsim_texture_descriptor *texture, const uint32_t *lines,
                    const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                    size_t stride, size_t count, texsim_response *responses);
@@ -13,5 +18,7 @@ void texsim_sample(const texsim_texture_descriptor *texture, const uint32_t *lin
 /* The instruction set that the engines run on: "avx512", "avx2" or "baseline". It is the best that
  * the processor has, or a lower one named by the environment variable TEXSIM_ISA. */
 const char *texsim_isa(void);
+
+TEXSIM_END_DECLS
 
 #endif

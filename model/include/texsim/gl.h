@@ -7,6 +7,8 @@
 #include "texsim/gl_formats.h"
 #include "texsim/texture.h"
 
+TEXSIM_BEGIN_DECLS
+
 enum {
     TEXSIM_GL_TEXTURE_CUBE_MAP_POSITIVE_X = 0x8515,
     TEXSIM_GL_TEXTURE_CUBE_MAP_NEGATIVE_X = 0x8516,
@@ -164,5 +166,7 @@ const texsim_sampler *texsim_gl_bound_sampler(texsim_gl *gl, uint32_t target);
 /* Has each textured quad that is drawn passed to `observer`, in order; NULL stops that. */
 typedef void texsim_gl_observer(void *context, const texsim_quad *quad);
 void texsim_gl_observe_quads(texsim_gl *gl, texsim_gl_observer *observer, void *context);
+
+TEXSIM_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "texsim/request.h"
 
+TEXSIM_BEGIN_DECLS
+
 /* Level 0, with each side padded to a power of two, may have at most 2^this tiles. */
 enum { TEXSIM_MAX_TILES_LOG2 = 27 };
 
@@ -17,5 +19,7 @@ uint64_t texsim_layout_tile_count(const texsim_texture_descriptor *texture);
  * in row order, and it starts at byte index << texsim_formats[format].tile_bytes_log2. */
 uint64_t texsim_layout_tile(const texsim_texture_descriptor *texture, unsigned level,
                             uint32_t slice, uint32_t tile_x, uint32_t tile_y);
+
+TEXSIM_END_DECLS
 
 #endif

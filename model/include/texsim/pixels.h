@@ -4,6 +4,8 @@
 
 #include "texsim/format.h"
 
+TEXSIM_BEGIN_DECLS
+
 /* A little-endian pixel. A channel of 0 bits is missing and reads as 0, or as 1 for alpha.
  * Luminance is R, G and B in one place. Floats have 32, 16, 11 or 10 bits, or are the 9-bit
  * mantissas of RGB9E5. */
@@ -34,5 +36,7 @@ void texsim_pixels_pack(const texsim_pixel_layout *layout, const double *rgba, s
 
 void texsim_pixels_repack(const texsim_pixel_layout *from, const void *source, size_t count,
                           const texsim_pixel_layout *to, void *destination);
+
+TEXSIM_END_DECLS
 
 #endif

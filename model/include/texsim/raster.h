@@ -2,8 +2,12 @@
 #ifndef TEXSIM_RASTER_H
 #define TEXSIM_RASTER_H
 
+#include "texsim/version.h"
+
 #include <stdbool.h>
 #include <stdint.h>
+
+TEXSIM_BEGIN_DECLS
 
 enum {
     TEXSIM_RASTER_MAX_SIZE = 16384,
@@ -67,5 +71,7 @@ void texsim_raster_write_depth(texsim_raster *raster, uint32_t x, uint32_t y, ui
 void texsim_raster_triangle(texsim_raster *raster, const texsim_raster_state *state,
                             const texsim_raster_vertex *a, const texsim_raster_vertex *b,
                             const texsim_raster_vertex *c);
+
+TEXSIM_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "texsim/format.h"
 
+TEXSIM_BEGIN_DECLS
+
 enum {
     TEXSIM_MAX_SIZE = 16384,
     TEXSIM_MAX_DEPTH = 2048, /* slices of a volume, layers of an array, faces of a cube array */
@@ -109,5 +111,7 @@ typedef struct texsim_response {
     uint8_t mask;
     bool error; /* a texel came from a memory read that failed */
 } texsim_response;
+
+TEXSIM_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 #include "texsim/gl_enums.h"
 #include "texsim/request.h"
 
+TEXSIM_BEGIN_DECLS
+
 /* TEXSIM_GL_NO_ERROR, or the error that OpenGL would raise. After an error nothing has changed. */
 typedef uint32_t texsim_error;
 
@@ -29,5 +31,7 @@ texsim_error texsim_sampler_set(texsim_sampler *sampler, uint32_t name, const do
 texsim_error texsim_sampler_get(const texsim_sampler *sampler, uint32_t name, double *values);
 
 texsim_sampler_descriptor texsim_sampler_describe(const texsim_sampler *sampler);
+
+TEXSIM_END_DECLS
 
 #endif

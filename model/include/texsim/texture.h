@@ -4,6 +4,8 @@
 
 #include "texsim/sampler.h"
 
+TEXSIM_BEGIN_DECLS
+
 /* One mip level, sized as glTexImage sizes it: border texels count, the layers of a 1D array are
  * its height, and those of other arrays (six a cube) its depth. */
 typedef struct texsim_image {
@@ -93,5 +95,7 @@ const uint32_t *texsim_texture_lines(texsim_texture *texture);
 /* Does now what the two functions above leave to first use. From then on many threads may use the
  * texture at once, so long as none changes it or asks for another layout. */
 texsim_error texsim_texture_share(texsim_texture *texture, texsim_layout layout);
+
+TEXSIM_END_DECLS
 
 #endif

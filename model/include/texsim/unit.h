@@ -4,6 +4,8 @@
 
 #include "texsim/config.h"
 
+TEXSIM_BEGIN_DECLS
+
 typedef enum texsim_counter {
     TEXSIM_COUNT_QUADS,
     TEXSIM_COUNT_PROBES,
@@ -64,7 +66,11 @@ void texsim_unit_reset(texsim_unit *unit);
 /* The pointer lasts as long as the unit; each tick rewrites what it points to. */
 const texsim_outputs *texsim_unit_outputs(const texsim_unit *unit);
 
-/* One rising clock edge. A transfer happens on each port whose valid and ready are both high. */
+/* One rising clock edge. A transfer happens on each port whose valid and ready are both high.
+ * Like the RTL, the model checks no request: one must be valid as for texsim_sample, and
+ * texsim_request_features must find in it only features of the configuration. */
 void texsim_unit_tick(texsim_unit *unit, const texsim_inputs *inputs);
+
+TEXSIM_END_DECLS
 
 #endif
