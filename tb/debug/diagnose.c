@@ -20,8 +20,7 @@ enum {
     SHRINK_RUNS = 8,
 };
 
-static const char wave_name[] = "mismatch.fst", layout_name[] = "mismatch.gtkw",
-                  trace_name[] = "small.jsonl";
+static const char trace_name[] = "small.jsonl";
 
 typedef struct replay {
     bench_stats stats;
@@ -75,8 +74,8 @@ static void print_finding(FILE *out, const stage_finding *finding) {
 }
 
 bool diagnose_stage(const diagnosis *self, uint64_t *suspect, error *err) {
-    output *wave = output_open_in(self->folder, wave_name, err);
-    output *layout = wave ? output_open_in(self->folder, layout_name, err) : NULL;
+    output *wave = output_open_in(self->folder, LAYOUT_WAVE_NAME, err);
+    output *layout = wave ? output_open_in(self->folder, LAYOUT_NAME, err) : NULL;
     if (!layout)
         return false;
     if (!wave->temporary)
@@ -112,7 +111,9 @@ bool diagnose_stage(const diagnosis *self, uint64_t *suspect, error *err) {
         if (!run(options, has_taps, WAVE_AFTER, self->push, self->context, &again, err))
             return false;
     }
-    layout_write(layout->stream, wave_name, finding, has_taps);
+    char folder[PATH_MAX];
+    layout_write(layout->stream, realpath(self->folder, folder) ? folder : self->folder, finding,
+                 has_taps);
     if (!outputs_commit(err))
         return false;
     fprintf(self->out, "Waveform of cycles %" PRIu64 " to %" PRIu64 ": %s\nGTKWave layout: %s\n",

@@ -44,10 +44,15 @@ static void write_stages(FILE *out, stage differing) {
     }
 }
 
-void layout_write(FILE *out, const char *wave_name, const stage_finding *finding, bool has_taps) {
+void layout_write(FILE *out, const char *folder, const stage_finding *finding, bool has_taps) {
+    /* With both paths, GTKWave finds the waveform also after the folder has moved. */
+    fprintf(out, "[dumpfile] \"%s/" LAYOUT_WAVE_NAME "\"\n[savefile] \"%s/" LAYOUT_NAME "\"\n",
+            folder, folder);
     uint64_t time = 2 * finding->cycle + 2;
-    fprintf(out, "[dumpfile] \"%s\"\n[timestart] %" PRIu64 "\n*-1.000000 %" PRIu64 "\n", wave_name,
-            time > 60 ? time - 60 : 0, time);
+    fprintf(out,
+            "[timestart] %" PRIu64 "\n[size] 1280 960\n*-4.000000 %" PRIu64
+            "\n[signals_width] 260\n",
+            time > 24 ? time - 24 : 0, time);
     fputs("[treeopen] TOP.\n[treeopen] " UNIT "\n", out);
     if (has_taps)
         fprintf(out, "[treeopen] " UNIT "cache.\n[treeopen] " UNIT "%s.\n",

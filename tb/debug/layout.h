@@ -6,8 +6,11 @@
 
 #include <stdio.h>
 
+#define LAYOUT_NAME "mismatch.gtkw"
+#define LAYOUT_WAVE_NAME "mismatch.fst"
+
 /* Shows the ports, and the stages too where the waveform has taps. The marker is on the finding's
- * cycle. `wave_name` lies in the same folder. */
-void layout_write(FILE *out, const char *wave_name, const stage_finding *finding, bool has_taps);
+ * cycle. `folder` is the absolute path of the one that holds both files. */
+void layout_write(FILE *out, const char *folder, const stage_finding *finding, bool has_taps);
 
 #endif

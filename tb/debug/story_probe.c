@@ -75,17 +75,20 @@ static void print_slot(const story *self, const probe_story *of, int slot, int l
     const tex_state *state = &self->state;
     const tex_footprint *footprint = &of->taps.footprint;
     double place[3] = {0}, first[3] = {0};
+    bool clamped = false;
     for (int axis = 0; axis < state->dimensions; axis++) {
         double held = place[axis] = texel_place(self, of, axis, slot, lane);
         if (state->axes[axis].wrap == TEXSIM_WRAP_CLAMP)
             held = fmin(fmax(held, 0), size_of(state, axis, of->probe.level) - 0x1p-14);
+        clamped |= held != place[axis];
         first[axis] = floor(held - (self->plan.linear ? 0.5 - 0x1p-9 : 0));
     }
     double share = footprint->weights[8 + slot] / 0x1p16;
     double across = footprint->weights[slot] / 256.0, down = footprint->weights[4 + slot] / 256.0;
     char text[64];
     format_list(text, place, state->dimensions);
-    fprintf(out, "    lane %d at %s texels, with a share of %.4f\n", lane, text, share);
+    fprintf(out, "    lane %d at %s texels%s, with a share of %.4f\n", lane, text,
+            clamped ? " (GL_CLAMP holds it to the edge)" : "", share);
 
     uint32_t used = footprint->texel_taps | footprint->border_taps | footprint->corner_taps;
     for (int tap = 0; tap < 4; tap++) {

@@ -71,6 +71,17 @@ also_none() {
     echo "none       every stage agrees"
 }
 
+# The port differs so long after the stage that the waveform takes a second replay.
+also_coords() {
+    expect 1 texsim cosim mixed.qtr "${rtl[@]}" --set memory.latency=2000 --debug-dir late
+    says '^First stage that differs: coords$'
+    check_waveform late
+    expect 1 texsim cosim <(cat mixed.qtr) "${rtl[@]}"
+    says 'the input cannot be read again'
+    expect 1 texsim cosim mixed.qtr "${rtl[@]}" --debug-dir no/such
+    says 'no/such: No such file'
+}
+
 also_filter() {
     expect 1 texsim cosim mixed.qtr "${rtl[@]}" --values-only --stress 5
     says '^First stage that differs: filter$'
