@@ -85,9 +85,8 @@ static bool play_episode(rig *bench, stimulus *source, const episode *plan, uint
     return rig_drain(bench, err);
 }
 
-bool random_run(const run_options *options, run_totals *totals, error *err) {
+bool random_run(rig *bench, const run_options *options, run_totals *totals, error *err) {
     *totals = (run_totals){0};
-    rig *bench = run_open_rig(options, err);
     if (!bench)
         return false;
     stimulus source = {random_next(&bench->random), options->config.features, 0};

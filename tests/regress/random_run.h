@@ -4,6 +4,9 @@
 
 #include "tests/regress/rig.h"
 
+/* What `make regress` does on each configuration. Run n, counted over the rows, has seed n. */
+enum { REGRESS_RUNS = 3, REGRESS_CYCLES = 2500000 };
+
 typedef struct run_options {
     texsim_config config;
     uint64_t seed;
@@ -21,7 +24,8 @@ typedef struct run_totals {
 /* A rig with the options' device, for this run or for a directed test. */
 rig *run_open_rig(const run_options *options, error *err);
 
-/* A shorter run of the same seed is the start of a longer one. */
-bool random_run(const run_options *options, run_totals *totals, error *err);
+/* Takes over a rig from run_open_rig, which may be NULL. Up to its last cycle, a shorter run of the
+ * same seed is the start of a longer one. */
+bool random_run(rig *bench, const run_options *options, run_totals *totals, error *err);
 
 #endif

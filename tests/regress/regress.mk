@@ -1,6 +1,5 @@
 # make regress   random runs in lockstep over the matrix of configurations; REGRESS= gives options
 
-REGRESS ?= --runs 3 --cycles 2500000
 REGRESS_MAIN := $(BUILD)/tests/regress/regress_main
 .PHONY: regress regress-quick
 
@@ -11,7 +10,7 @@ regress: $(REGRESS_MAIN)
 # model alone on the whole matrix.
 regress-quick: $(REGRESS_MAIN)
 	@$< --runs 2 --cycles 50000 default tiny fpga
-	@$< --cycles 50000 --model-only
+	@$< --runs 1 --cycles 50000 --model-only
 
 test-programs: $(REGRESS_MAIN)
 suites: regress-quick

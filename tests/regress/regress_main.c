@@ -67,7 +67,7 @@ static bool run_here(const arguments *given, job *task, bool with_rtl, run_total
     options.rtl.seed = task->seed;
     for (int isa = 0; isa < ISA_COUNT; isa++)
         task->isas |= (strcmp(texsim_isa(), isas[isa]) == 0) << isa;
-    return random_run(&options, totals, &task->err);
+    return random_run(run_open_rig(&options, &task->err), &options, totals, &task->err);
 }
 
 /* A process keeps the instruction set that it first used, so each of the others takes a new one. */
@@ -159,7 +159,8 @@ static bool report(const arguments *given, const char *program, const job *jobs,
     bool passed = true;
     for (const job *task = jobs; task < jobs + count; task++) {
         if (!task->passed)
-            printf("FAILED: %s\n  replay: %s --seed %" PRIu64 " --cycles %" PRIu64 "%s %s\n",
+            printf("FAILED: %s\n  replay: %s --runs 1 --seed %" PRIu64 " --cycles %" PRIu64
+                   "%s %s\n",
                    task->err.text, program, task->seed, given->cycles,
                    given->model_only ? " --model-only" : "", matrix_name(task->row));
         passed &= task->passed;
@@ -177,8 +178,8 @@ static bool report(const arguments *given, const char *program, const job *jobs,
 int main(int argc, char **argv) {
     static const struct argp_option options[] = {
         {"seed", 's', "N", 0, "the first run's seed (1); the others count on from it", 0},
-        {"runs", 'r', "N", 0, "runs of each configuration (1)", 0},
-        {"cycles", 'n', "N", 0, "cycles of each run (200000)", 0},
+        {"runs", 'r', "N", 0, "runs of each configuration (3)", 0},
+        {"cycles", 'n', "N", 0, "cycles of each run (2500000)", 0},
         {"jobs", 'j', "N", 0, "runs at a time (one a core)", 0},
         {"model-only", 'm', NULL, 0, "leave out the RTL", 0},
         {"one-isa", 'i', NULL, 0, "do not repeat each run on the other instruction sets", 0},
@@ -189,7 +190,8 @@ int main(int argc, char **argv) {
         .parser = parse_option,
         .args_doc = "[CONFIGURATION...]",
         .doc = "Drives the unit's ports at random, on the named rows of the matrix or on all."};
-    arguments given = {.seed = 1, .runs = 1, .cycles = 200000, .jobs = omp_get_num_procs()};
+    arguments given = {
+        .seed = 1, .runs = REGRESS_RUNS, .cycles = REGRESS_CYCLES, .jobs = omp_get_num_procs()};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc, argv, 0, NULL, &given);
 

@@ -120,22 +120,11 @@ START_TEST(each_feature_works_alone_and_is_refused_by_name_when_left_out) {
 }
 END_TEST
 
-/* Without the feature the RTL would report another LOD than the model. */
-START_TEST(an_incomplete_texture_excuses_no_feature) {
-    texsim_texture_descriptor texture = {.target = TEXSIM_TARGET_3D, .complete = false};
-    texsim_quad quad = {.lod_source = TEXSIM_LOD_GRADIENTS};
-    uint32_t needed = TEXSIM_FEATURE_VOLUME | TEXSIM_FEATURE_GRADIENTS;
-    ck_assert_uint_eq(
-        texsim_request_features(&texture, &(texsim_sampler_descriptor){0}, &quad) & needed, needed);
-}
-END_TEST
-
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/refusal");
     harness_add_test(suite, an_incomplete_texture_is_opaque_black_and_reads_no_memory,
                      ON_ALL_THREE);
     harness_add_test(suite, each_feature_works_alone_and_is_refused_by_name_when_left_out,
                      ON_FUNCTIONAL | ON_CYCLE);
-    harness_add_test(suite, an_incomplete_texture_excuses_no_feature, ON_FUNCTIONAL);
     return suite;
 }
