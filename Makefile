@@ -4,7 +4,7 @@
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
 # make test-corpus CORPUS=DIR   checks every texture file under DIR, in lockstep
-# make lint     clang-format, clang-tidy, Verilator's lint and ShellCheck
+# make lint     clang-format, clang-tidy, Verilator's lint, ShellCheck, flake8 and mypy
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -174,8 +174,12 @@ $(TIDY_RUNS): tidy-%:
 	@echo "TIDY  $*" && clang-tidy --quiet $* -- $(COMMON_FLAGS) -DTEX_ISA=baseline \
 	    -fno-caret-diagnostics $(if $(filter model/%,$*),,$(TB_FLAGS))
 
+include tests/support/tools.mk
 include tests/regress/regress.mk
 include tests/compare/compare.mk
+include tests/coverage/coverage.mk
+include tests/formal/formal.mk
+include tests/mutate/mutate.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -30,7 +30,7 @@ static bool plan_episode(rig *bench, stimulus *source, episode *plan, error *err
     static const uint32_t upset_odds[] = {0, 0, 0, 256, 256, 32};
     static const uint32_t failure_chances[16] = {2, 8, 64};
     uint64_t *random = &source->random;
-    plan->ends_at = bench->now + 1 + random_below(random, 4096);
+    plan->ends_at = bench->now + 1 + random_below(random, random_below(random, 8) ? 1024 : 8192);
     plan->longest_draw = 2U << random_below(random, 6);
     plan->upset_odds = upset_odds[random_below(random, 6)];
     plan->texture_count = 1 + (int)random_below(random, STORE_MOST_VIEWS);

@@ -70,10 +70,14 @@ static texsim_target target_of(const oracle_texture *shape) {
 }
 
 static random_texture any_texture(stimulus *self) {
+    static const texsim_format many_cases[] = {TEXSIM_BC7,         TEXSIM_BC7,
+                                               TEXSIM_BC6H_UFLOAT, TEXSIM_BC6H_SFLOAT,
+                                               TEXSIM_ETC2_RGB_A1, TEXSIM_R32F};
     uint32_t target = all_targets[below(self, TEXSIM_TARGET_COUNT)];
     texsim_format format;
     do
-        format = below(self, TEXSIM_FORMAT_COUNT);
+        format = one_in(self, 5) ? many_cases[below(self, COUNT_OF(many_cases))]
+                                 : below(self, TEXSIM_FORMAT_COUNT);
     while (!format_applies(format, target) || !has(self, texsim_formats[format].feature));
     oracle_texture shape = random_shape(&self->random, target, TEXSIM_RGBA8);
     if (one_in(self, 4))

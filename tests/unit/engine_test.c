@@ -6,6 +6,7 @@
 #include "tests/regress/stimulus.h"
 #include "tests/support/suite.h"
 #include "texsim/functional.h"
+#include "texsim/layout.h"
 
 /* A passing ck_assert writes to a file, which is too slow for every event. */
 #define EXPECT(condition) ((condition) ? (void)0 : ck_abort_msg("not so: %s", #condition))
@@ -34,6 +35,8 @@ static void planned(void *context, tex_moment when, const tex_state *state, cons
                     const tex_coords *coords, const tex_plan *plan) {
     (void)coords;
     audit *self = context;
+    EXPECT(when.cycle < self->bench->now);
+    when.cycle = self->bench->now; /* this event alone tells of an earlier cycle */
     const texsim_request *request = request_at(self, when, self->planned++);
     EXPECT(state->texture.base == request->texture.base && quad->mask == request->quad.mask);
     EXPECT(!(plan->lanes & ~quad->mask));
@@ -97,8 +100,8 @@ static void filled(void *context, uint64_t cycle, uint32_t line, const uint32_t 
 }
 
 static void filtered(void *context, tex_moment when, const tex_state *state,
-                     const tex_footprint *footprint, const vec *words, const tex_texels *texels,
-                     const tex_sum *term) {
+                     const tex_footprint *footprint, const uint32_t words[16],
+                     const tex_texels *texels, const tex_sum *term) {
     (void)words, (void)texels, (void)term;
     audit *self = context;
     EXPECT(state->texture.base == request_at(self, when, self->filtered)->texture.base);
@@ -166,33 +169,37 @@ START_TEST(the_observer_tells_what_the_ports_show_and_changes_nothing) {
     ck_assert_uint_eq(watched.digest, run_model(row, NULL).digest);
 }
 
-/* The functional engine keeps its state from one quad to the next while it can. */
-START_TEST(a_batch_of_mixed_quads_gives_what_each_gives_alone) {
-    enum { COUNT = 256, SIDE = 16 };
-    const texsim_texture_descriptor descriptor = {
-        .width = SIDE, .height = SIDE, .depth = 1, .last_level = 4, .complete = true};
-    const random_texture texture = {oracle_shape(TEXSIM_GL_TEXTURE_2D, TEXSIM_RGBA8, SIDE, SIDE, 1),
-                                    descriptor};
-    uint32_t lines[64 * 16];
-    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
-        lines[i] = 0x9e3779b9U * (uint32_t)i;
+enum { MOST_TILES = 1024, BATCH = 67 };
 
-    stimulus source = {_i, TEXSIM_ALL_FEATURES, 0};
-    texsim_request requests[COUNT];
-    draw quads = stimulus_draw(&source, &texture);
-    for (int i = 0; i < COUNT; i++) {
-        if (i % 8 == 0)
-            quads = stimulus_draw(&source, &texture);
-        requests[i] = *stimulus_next(&source, &quads);
+static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lines) {
+    random_texture texture;
+    do
+        texture = stimulus_texture(source, NULL, 0);
+    while (texsim_layout_tile_count(&texture.descriptor) > MOST_TILES);
+    texsim_request requests[BATCH];
+    draw quads;
+    for (int i = 0; i < BATCH; i++) {
+        if (i % 11 == 0)
+            quads = stimulus_draw(source, &texture);
+        requests[i] = *stimulus_next(source, &quads);
     }
-    texsim_response together[COUNT], alone;
+    texsim_response together[BATCH], alone;
     texsim_sample(&requests->texture, lines, &requests->sampler, &requests->quad, sizeof *requests,
-                  COUNT, together);
-    for (int i = 0; i < COUNT; i++) {
+                  BATCH, together);
+    for (int i = 0; i < BATCH; i++) {
         texsim_sample(&requests->texture, lines, &requests->sampler, &requests[i].quad, 0, 1,
                       &alone);
         EXPECT(!response_difference(&together[i], &alone, true) && alone.tag == 0);
     }
+}
+
+/* The functional engine shares work between the quads of a batch where it can. */
+START_TEST(a_batch_of_mixed_quads_gives_what_each_gives_alone) {
+    static uint32_t lines[MOST_TILES * 2 * 16];
+    store_bytes(1, 0, sizeof lines, (uint8_t *)lines);
+    stimulus source = {1, TEXSIM_ALL_FEATURES, 0};
+    for (int batch = 0; batch < 300; batch++)
+        expect_batch_like_single_quads(&source, lines);
 }
 
 Suite *test_suite(void) {
@@ -200,7 +207,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("engine");
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, the_observer_tells_what_the_ports_show_and_changes_nothing, 0, 3);
-    tcase_add_loop_test(tests, a_batch_of_mixed_quads_gives_what_each_gives_alone, 0, 8);
+    tcase_add_test(tests, a_batch_of_mixed_quads_gives_what_each_gives_alone);
     suite_add_tcase(suite, tests);
     return suite;
 }
