@@ -151,9 +151,9 @@ static bool is_swizzled(const texsim_texture *texture) {
     return false;
 }
 
-uint8_t *recode_read_level(texsim_texture *texture, unsigned level) {
-    const texsim_image *image = texsim_texture_level(texture, 0, level);
-    size_t size = (size_t)image->width * image->height * 4;
+uint8_t *recode_read_level(texsim_texture *texture, unsigned face, unsigned level) {
+    const texsim_image *image = texsim_texture_level(texture, face, level);
+    size_t size = (size_t)image->width * image->height * image->depth * 4;
     uint8_t *rgba = calloc(size, 1);
     if (rgba && image->format == TEXSIM_RGBA8 && !is_swizzled(texture))
         return memcpy(rgba, image->texels, size);
@@ -163,38 +163,43 @@ uint8_t *recode_read_level(texsim_texture *texture, unsigned level) {
     return NULL;
 }
 
-static bool recode_level(texsim_texture *from, unsigned level, texsim_format format,
+static bool recode_level(texsim_texture *from, unsigned face, unsigned level, texsim_format format,
                          texsim_texture *to) {
-    texsim_image image = *texsim_texture_level(from, 0, level);
+    texsim_image image = *texsim_texture_level(from, face, level);
     if (image.format == format) {
         double swizzle[4];
         return !texsim_texture_get(from, TEXSIM_GL_TEXTURE_SWIZZLE_RGBA, swizzle) &&
                !texsim_texture_set(to, TEXSIM_GL_TEXTURE_SWIZZLE_RGBA, swizzle) &&
-               !texsim_texture_set_level(to, 0, level, &image);
+               !texsim_texture_set_level(to, face, level, &image);
     }
-    uint8_t *rgba = recode_read_level(from, level);
-    uint8_t *encoded = malloc(texsim_format_image_bytes(format, image.width, image.height, 1));
+    uint8_t *rgba = recode_read_level(from, face, level);
+    size_t slice_bytes = texsim_format_image_bytes(format, image.width, image.height, 1);
+    uint8_t *encoded = malloc(slice_bytes * image.depth);
     image.format = format;
     image.srgb &= texsim_formats[format].has_srgb;
     image.texels = encoded;
     bool ok = rgba && encoded;
-    if (ok && texsim_format_is_compressed(format))
-        encode_blocks(&image, rgba, encoded);
-    else if (ok)
-        encode_texels(&image, rgba, encoded);
-    ok = ok && !texsim_texture_set_level(to, 0, level, &image);
+    for (size_t slice = 0; ok && slice < image.depth; slice++) {
+        uint8_t *texels = rgba + slice * image.width * image.height * 4;
+        if (texsim_format_is_compressed(format))
+            encode_blocks(&image, texels, encoded + slice * slice_bytes);
+        else
+            encode_texels(&image, texels, encoded + slice * slice_bytes);
+    }
+    ok = ok && !texsim_texture_set_level(to, face, level, &image);
     free(rgba);
     free(encoded);
     return ok;
 }
 
 texsim_texture *recode_texture(texsim_texture *texture, texsim_format format, error *err) {
-    texsim_texture *recoded = texfile_new_texture(TEXSIM_GL_TEXTURE_2D);
+    texsim_texture *recoded = texfile_new_texture(texsim_texture_target(texture));
     bool ok = recoded != NULL;
     for (unsigned level = 0;
          ok && level < TEXSIM_MAX_LEVELS && texsim_texture_level(texture, 0, level); level++)
-        ok = recode_level(texture, level, format, recoded) &&
-             !texsim_texture_set(recoded, TEXSIM_GL_TEXTURE_MAX_LEVEL, &(double){level});
+        for (unsigned face = 0; ok && face < texsim_texture_faces(texture); face++)
+            ok = recode_level(texture, face, level, format, recoded) &&
+                 !texsim_texture_set(recoded, TEXSIM_GL_TEXTURE_MAX_LEVEL, &(double){level});
     if (ok)
         return recoded;
     texsim_texture_release(recoded);

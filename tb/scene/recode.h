@@ -1,4 +1,4 @@
-/* Stores a 2D texture in another format, by way of RGBA8. */
+/* Stores a texture in another format, by way of RGBA8. One that is not 2D must be RGBA8. */
 #ifndef TB_SCENE_RECODE_H
 #define TB_SCENE_RECODE_H
 
@@ -9,7 +9,7 @@
 bool recode_check_format(texsim_format format, error *err);
 
 /* A level as new RGBA8 rows, with sRGB left encoded. NULL without memory. */
-uint8_t *recode_read_level(texsim_texture *texture, unsigned level);
+uint8_t *recode_read_level(texsim_texture *texture, unsigned face, unsigned level);
 
 /* A new texture with the same levels; in its own format, an exact copy. Where the format has no
  * sRGB form, sRGB values are stored as they are, so that the image keeps its colours. */

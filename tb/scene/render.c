@@ -1,6 +1,7 @@
 #include "tb/scene/render.h"
 
 #include "tb/scene/shader.h"
+#include "tb/scene/texgen.h"
 
 enum { TRIANGLES_BETWEEN_REPORTS = 4096 };
 
@@ -85,7 +86,7 @@ static texsim_raster_state raster_state(const renderer *self, world_object *obje
         .cull = material->double_sided || options->double_sided ? TEXSIM_CULL_NONE : back,
         .depth_test = true,
         .depth_write = material->paint != TRACE_PAINT_BLEND,
-        .attribute_count = SHADER_COORDINATES + 2 * material->map_count,
+        .attribute_count = SHADER_COORDINATES + 2 * material->map_count + !!material->texgen,
         .on_quad = shader_on_quad,
         .context = self->shader,
     };
@@ -93,6 +94,9 @@ static texsim_raster_state raster_state(const renderer *self, world_object *obje
 
 static void draw_object(renderer *self, world_object *object) {
     const world_material *material = &self->scene->materials[object->material];
+    world_object turned;
+    if (material->faces_eye)
+        object = texgen_face_eye(self->view, object, &turned);
     const world_mesh *mesh = &object->mesh;
     texsim_raster_state state = raster_state(self, object);
     shader_bind(self->shader, object->name, material);
@@ -110,6 +114,8 @@ static void draw_object(renderer *self, world_object *object) {
             fill_attributes(mesh, material, index[c], smooth ? seen[c]->light : flat_light,
                             corners[c].attributes);
         }
+        if (material->texgen)
+            texgen_triangle(self->view, material, object, index, corners);
         const scene_options *options = self->scene->options;
         if (options->on_triangle)
             options->on_triangle(options->context, &(scene_triangle){self->scene, self->view,

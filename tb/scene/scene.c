@@ -111,6 +111,15 @@ static void describe_cameras(const world *scene, FILE *out) {
     }
 }
 
+static void describe_texture(const char *name, const texsim_texture *texture, FILE *out) {
+    const texsim_image *image = texsim_texture_level(texture, 0, 0);
+    fprintf(out, "  %s: %ux%u", name, image->width, image->height);
+    if (image->depth > 1)
+        fprintf(out, "x%u", image->depth);
+    fprintf(out, " %s%s%s\n", texsim_formats[image->format].name, image->srgb ? " sRGB" : "",
+            texsim_texture_faces(texture) > 1 ? " cube map" : "");
+}
+
 /* One that cannot be loaded is listed with the cause, since a render may not need it. */
 static void describe_textures(const world *scene, FILE *out) {
     size_t count = arrlenu(scene->textures);
@@ -122,8 +131,7 @@ static void describe_textures(const world *scene, FILE *out) {
         const texsim_image *image = texture ? texsim_texture_level(texture, 0, 0) : NULL;
 #pragma omp ordered
         if (image)
-            fprintf(out, "  %s: %ux%u %s%s\n", scene->textures[i].name, image->width, image->height,
-                    texsim_formats[image->format].name, image->srgb ? " sRGB" : "");
+            describe_texture(scene->textures[i].name, texture, out);
         else
             fprintf(out, "  %s: cannot be loaded: %s\n", scene->textures[i].name, cause.text);
         texsim_texture_release(texture);

@@ -112,14 +112,16 @@ static texsim_sampler sampler_with_options(texsim_sampler sampler, const scene_o
         sampler.min_filter = filters[options->filter][0];
         sampler.mag_filter = filters[options->filter][1];
     }
-    sampler.max_anisotropy = options->anisotropy;
+    /* One reference does not fit the depths all along a footprint, so a surface would shade itself.
+     */
+    sampler.max_anisotropy = sampler.compare_mode ? 1 : options->anisotropy;
     return sampler;
 }
 
 /* A scene's samplers differ in nothing else. */
 static bool same_sampler(const texsim_sampler *a, const texsim_sampler *b) {
     return a->min_filter == b->min_filter && a->mag_filter == b->mag_filter &&
-           memcmp(a->wrap, b->wrap, sizeof a->wrap) == 0;
+           a->compare_mode == b->compare_mode && memcmp(a->wrap, b->wrap, sizeof a->wrap) == 0;
 }
 
 /* Sends the map's texture and sampler unless the sink has them, and names them in `quad`. */
@@ -130,6 +132,7 @@ static bool send_map(shader *self, const world_map *map, trace_quad *quad) {
         return false;
     self->texture_sent[map->texture] = true;
     quad->texture = map->texture;
+    quad->quad.compare = map->sampler.compare_mode == TEXSIM_GL_COMPARE_REF_TO_TEXTURE;
 
     texsim_sampler sampler = sampler_with_options(map->sampler, self->scene->options);
     for (quad->sampler = 0; quad->sampler < arrlenu(self->samplers); quad->sampler++)
@@ -248,6 +251,11 @@ uint8_t shader_on_quad(void *context, const texsim_raster_quad *quad) {
         if (stream < material->map_count)
             memcpy(out->quad.coords, &quad->attributes[SHADER_COORDINATES + 2 * stream],
                    2 * sizeof *quad->attributes);
+    }
+    if (material->texgen) {
+        texsim_quad *out = &self->quads[0][self->count].quad;
+        memcpy(out->compare ? out->ref : out->coords[2], quad->attributes[SHADER_COORDINATES + 2],
+               sizeof out->ref);
     }
     quantize_shade(quad, self->quads[self->painted][self->count].shade);
 

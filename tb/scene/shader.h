@@ -5,7 +5,8 @@
 #include "tb/scene/world.h"
 #include "texsim/raster.h"
 
-/* A vertex's attributes: its shade, then (s, t) for each map of the material. */
+/* A vertex's attributes: its shade, then (s, t) for each map of the material, or the three
+ * coordinates that it generates. */
 enum { SHADER_SHADE = 0, SHADER_COORDINATES = 4 };
 
 typedef struct shader shader;

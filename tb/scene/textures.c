@@ -44,6 +44,12 @@ static uint8_t *reorder_bgra(const world_texture *source) {
 
 texsim_texture *scene_load_texture(const world *scene, const world_texture *source, error *err) {
     texfile_options options = {.srgb = source->srgb, .mipmaps = true};
+    if (source->generate) {
+        texsim_texture *texture = source->generate(source);
+        if (!texture)
+            error_set(err, "out of memory");
+        return texture;
+    }
     if (source->pattern)
         return texture_of_texels(source, paint_pattern(source), err);
     if (source->bytes && !source->height)
@@ -73,11 +79,11 @@ typedef struct texture_job {
 
 static bool survey_alpha(texsim_texture *texture, texture_job *job) {
     const texsim_image *image = texsim_texture_level(texture, 0, 0);
-    uint8_t *texels = recode_read_level(texture, 0);
+    uint8_t *texels = recode_read_level(texture, 0, 0);
     if (!texels)
         return fail(&job->cause, "out of memory");
     bool clear = false, solid = false;
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+    for (size_t i = 0; i < (size_t)image->width * image->height * image->depth; i++) {
         clear |= texels[4 * i + 3] < 8;
         solid |= texels[4 * i + 3] > 247;
     }
@@ -90,7 +96,9 @@ static bool run_job(const world *scene, world_texture *source, texture_job *job)
     source->loaded = scene_load_texture(scene, source, &job->cause);
     if (!source->loaded)
         return false;
-    if (texsim_texture_target(source->loaded) != TEXSIM_GL_TEXTURE_2D)
+    if (source->holds_depth)
+        return true;
+    if (!source->generate && texsim_texture_target(source->loaded) != TEXSIM_GL_TEXTURE_2D)
         return fail(&job->cause, "a material needs a 2D texture");
     if (job->needs_survey && !survey_alpha(source->loaded, job))
         return false;

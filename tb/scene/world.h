@@ -12,10 +12,14 @@ enum { WORLD_MAX_UV_SETS = 8, WORLD_MAX_MAPS = 10 };
 /* The colour of a generated texture at (s, t), as displayed. `rgba` comes in as opaque black. */
 typedef void world_pattern(float s, float t, vec4 rgba);
 
-/* It comes from `pattern`, or else from `bytes`, or else from the file that `name` stands for. */
+/* It comes from `generate`, `pattern` or `bytes`, whichever is set first, or else from the file
+ * that `name` stands for. */
 typedef struct world_texture {
     const char *name;
     bool srgb;
+    bool holds_depth; /* and no colours, so it keeps its format */
+    /* Makes a texture of any target; NULL without memory. */
+    texsim_texture *(*generate)(const struct world_texture *source);
     world_pattern *pattern;
     const uint8_t *bytes; /* a file's; or BGRA8 rows, where `height` is not 0 */
     size_t byte_count;
@@ -31,17 +35,29 @@ typedef struct world_map {
     float transform[2][3]; /* (s, t) from (u, v, 1) */
 } world_map;
 
+/* Three coordinates worked out for each vertex, as by glTexGen, for a material with one map. Under
+ * a sampler that compares, the third is the reference. */
+typedef enum world_texgen {
+    WORLD_TEXGEN_NONE,
+    WORLD_TEXGEN_POSITION,   /* in the world, through `to_texture` */
+    WORLD_TEXGEN_SIGHT,      /* the direction from the eye */
+    WORLD_TEXGEN_REFLECTION, /* that direction, mirrored in the surface */
+} world_texgen;
+
 typedef struct world_material {
     float color[4];    /* as displayed; it multiplies the base map */
     trace_paint paint; /* opaque, cut-out or blend */
     float alpha_cutoff;
     bool double_sided, unlit;
+    bool faces_eye;      /* its objects turn about their origins, to lie along the eye's axes */
     bool alpha_unstated; /* the format has no alpha mode, so the base map's texels decide */
     int base_map;        /* an index into `maps`, or -1 */
     int opacity_map;     /* likewise, where a cut-out has a texture of its own */
     int opacity_channel; /* of that texture */
     unsigned map_count;
     world_map maps[WORLD_MAX_MAPS];
+    world_texgen texgen;
+    mat4 to_texture;
 } world_material;
 
 /* Arrays but `positions` and `triangles` may be NULL. */

@@ -43,6 +43,9 @@ static const struct {
     {"floor", "a chequered floor that runs to the horizon", build_floor},
     {"tunnel", "a round brick tunnel, with footprints at every angle", build_tunnel},
     {"interior", "a library hall with many textures, cut-outs and blending", builtin_interior},
+    {"sky", "a cube-map sky box, mirrored in a ball and its rings", builtin_sky},
+    {"shadow", "a temple under a shadow map, with depth comparison", builtin_shadow},
+    {"volume", "a nebula and its agate stand, from 3D textures", builtin_volume},
 };
 
 bool scene_builtin(size_t index, const char **name, const char **summary) {

@@ -7,5 +7,8 @@
 bool builtin_build(world *scene, const char *name, error *err);
 
 void builtin_interior(world *scene);
+void builtin_sky(world *scene);
+void builtin_shadow(world *scene);
+void builtin_volume(world *scene);
 
 #endif
