@@ -92,6 +92,7 @@ RTL_SOURCES := $(addprefix rtl/,$(shell cat rtl/tex_unit.f))
 RTL_BUNDLE := $(BUILD)/tex_unit.sv
 $(RTL_BUNDLE): rtl/tex_unit.f $(RTL_SOURCES) $(BUILD)/settings
 	@mkdir -p $(@D) && awk 'FNR == 1 {print "`line 1 \"" FILENAME "\" 0"} 1' $(RTL_SOURCES) > $@
+$(BUILD)/obj/tb/config/load.o: $(wildcard tb/config/presets/*.ini)
 $(BUILD)/obj/tb/bench/rtl_build.o: $(RTL_BUNDLE) tb/bench/rtl_shim.cpp tb/bench/rtl_pins.h
 
 $(BUILD)/libmodel.a: $(MODEL_OBJECTS)

@@ -490,8 +490,11 @@ void options_print_builtins(FILE *out) {
 void options_print_configuration(FILE *out) {
     options_print_builtins(out);
     fputs("\nPresets:\n", out);
-    for (size_t i = 0; i < CONFIG_PRESET_COUNT; i++)
-        fprintf(out, "  %-10s %s\n", config_presets[i].name, config_presets[i].description);
+    for (size_t i = 0; i < CONFIG_PRESET_COUNT; i++) {
+        int length;
+        const char *about = config_preset_summary(&config_presets[i], &length);
+        fprintf(out, "  %-10s %.*s\n", config_presets[i].name, length, about);
+    }
     fputs("\nKeys, with their defaults:\n", out);
     bench_config defaults = bench_config_default();
     config_keys list;

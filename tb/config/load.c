@@ -1,6 +1,7 @@
 #include "tb/config/load.h"
 
 #include "tb/config/keys.h"
+#include "tb/util/embed.h"
 #include "tb/util/files.h"
 #include "tb/util/lines.h"
 
@@ -8,17 +9,22 @@
 #include <string.h>
 #include <unistd.h>
 
+EMBED(default_ini, "tb/config/presets/default.ini");
+EMBED(tiny_ini, "tb/config/presets/tiny.ini");
+EMBED(fpga_ini, "tb/config/presets/fpga.ini");
+EMBED(mobile_ini, "tb/config/presets/mobile.ini");
+EMBED(desktop_ini, "tb/config/presets/desktop.ini");
+
 const config_preset config_presets[CONFIG_PRESET_COUNT] = {
-    {"default", "16 KiB, 4 ways, 4 banks, every feature", {NULL}},
-    {"tiny",
-     "the smallest cache and queues, to force every stall",
-     {"cache.size=256", "cache.ways=1", "cache.banks=1", "fifo.depth=1", "cache.miss_depth=1",
-      "cache.raw_beats=1"}},
-    {"fpga", "2D RGBA8 with every filter", {"features.all=off", "features.anisotropy=on"}},
-    {"desktop",
-     "a wide bus, and queues that hide 400 cycles",
-     {"fifo.depth=512", "cache.miss_depth=256", "memory.latency=400", "memory.bus_bytes=64"}},
+    {"default", default_ini}, {"tiny", tiny_ini},       {"fpga", fpga_ini},
+    {"mobile", mobile_ini},   {"desktop", desktop_ini},
 };
+
+const char *config_preset_summary(const config_preset *preset, int *length) {
+    const char *summary = preset->text + strspn(preset->text, "# ");
+    *length = (int)strcspn(summary, "\r\n");
+    return summary;
+}
 
 typedef struct ini_file {
     lines text;
@@ -59,10 +65,8 @@ static int take_setting(void *context, const char *section, const char *name, co
     return !file->failed;
 }
 
-static bool load_file(bench_config *config, const char *path, error *err) {
-    ini_file file = {.text.stream = input_open(path, err), .config = config, .err = err};
-    if (!file.text.stream)
-        return fail_at(err, "%s", path);
+static bool load_stream(bench_config *config, FILE *stream, const char *path, error *err) {
+    ini_file file = {.text.stream = stream, .config = config, .err = err};
     int status = ini_parse_stream(next_line, &file, take_setting, &file);
     if (file.failed)
         error_prefix(err, "%s:%zu", path, file.text.number);
@@ -74,12 +78,12 @@ static bool load_file(bench_config *config, const char *path, error *err) {
 
 bool config_load(bench_config *config, const char *preset_or_path, error *err) {
     int index = names_find(NAMES(config_presets), "preset", preset_or_path, err);
-    if (index < 0) {
-        bool is_path = strpbrk(preset_or_path, "./") || access(preset_or_path, F_OK) == 0;
-        return is_path && load_file(config, preset_or_path, err);
-    }
-    for (const char *const *setting = config_presets[index].settings; *setting; setting++)
-        if (!config_assign(config, *setting, err))
-            return false;
-    return true;
+    if (index < 0 && !strpbrk(preset_or_path, "./") && access(preset_or_path, F_OK) != 0)
+        return false;
+    const char *text = index < 0 ? NULL : config_presets[index].text;
+    FILE *stream =
+        text ? fmemopen((char *)text, strlen(text), "r") : input_open(preset_or_path, err);
+    if (!stream)
+        return text ? fail(err, "out of memory") : fail_at(err, "%s", preset_or_path);
+    return load_stream(config, stream, preset_or_path, err);
 }

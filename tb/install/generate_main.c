@@ -1,9 +1,8 @@
-/* Writes the man page, bash completion, the presets and the FuseSoC core into a folder, from the
+/* Writes the man page, bash completion and the FuseSoC core into a folder, from the
  * program's own tables. A template's @NAME@ is replaced by what `blanks` prints for it. */
 #include "tb/bench/rtl_build.h"
 #include "tb/cli/cli.h"
 #include "tb/config/keys.h"
-#include "tb/config/load.h"
 #include "tb/util/embed.h"
 #include "tb/util/files.h"
 #include "texsim/version.h"
@@ -182,34 +181,11 @@ static bool fill(FILE *out, const char *text) {
     return out;
 }
 
-/* With every key, as a start for a configuration of one's own. */
-static bool write_preset(const char *folder, const config_preset *preset, error *err) {
-    bench_config config = bench_config_default();
-    FILE *out = create(folder, preset->name, "ini", err);
-    if (!out || !config_load(&config, preset->name, err))
-        return false;
-    fprintf(out, "# The preset \"%s\": %s.\n", preset->name, preset->description);
-    config_keys list;
-    config_list_keys(&list);
-    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
-        int section = (int)strcspn(key->name, ".");
-        if (key == list.keys || strncmp(key->name, key[-1].name, section + 1) != 0)
-            fprintf(out, "\n[%.*s]\n", section, key->name);
-        char value[CONFIG_TEXT_BYTES];
-        config_format(&config, key, value);
-        fprintf(out, "%s = %s%s%s\n", key->name + section + 1, value,
-                *key->description ? "  # " : "", key->description);
-    }
-    return true;
-}
-
 int main(int argc, char **argv) {
     error err = {"usage: generate FOLDER"};
     bool ok = argc == 2 && fill(create(argv[1], "texsim", "1", &err), man_template) &&
               fill(create(argv[1], "texsim", "bash", &err), completion_template) &&
               fill(create(argv[1], "tex_unit", "core", &err), core_template);
-    for (size_t i = 0; ok && i < CONFIG_PRESET_COUNT; i++)
-        ok = write_preset(argv[1], &config_presets[i], &err);
     ok = ok && outputs_commit(&err);
     outputs_discard();
     if (!ok)

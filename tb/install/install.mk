@@ -52,7 +52,7 @@ install: install-library $(BUILD)/texsim $(SHARE)/made
 	install -D $(BUILD)/texsim "$(DESTDIR)$(BINDIR)/texsim"
 	install -D -m 644 $(SHARE)/texsim.1 "$(DESTDIR)$(DATADIR)/man/man1/texsim.1"
 	install -D -m 644 $(SHARE)/texsim.bash "$(DESTDIR)$(DATADIR)/bash-completion/completions/texsim"
-	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/texsim/presets" $(SHARE)/*.ini
+	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/texsim/presets" tb/config/presets/*.ini
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/texsim/rtl" $(SHARE)/tex_unit.core rtl/tex_unit.f
 	@$(call install_tree,$(RTL_SOURCES) $$(find traces -type f),$(DATADIR)/texsim)
 	@$(call install_tree,LICENSE *.md $$(find docs -type f),$(DATADIR)/doc/texsim)

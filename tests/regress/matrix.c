@@ -26,6 +26,7 @@ static const struct {
     {"default", {0}},
     {"tiny", {0}},
     {"fpga", {0}},
+    {"mobile", {0}},
     {"desktop", {0}},
     /*               bytes ways banks policy   fifo miss raw  bus  features */
     {"odd",        {  1536,  3,   2, RANDOM,     7,   5,  3,  16, ALL}},
