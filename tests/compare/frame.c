@@ -65,6 +65,8 @@ static void take_triangle(void *context, const scene_triangle *triangle) {
         memcpy(vertex.shade, &corner->attributes[SHADER_SHADE], sizeof vertex.shade);
         copy_coordinates(vertex.base, corner, material->base_map);
         copy_coordinates(vertex.opacity, corner, material->opacity_map);
+        if (material->texgen)
+            vertex.opacity[0] = corner->attributes[SHADER_COORDINATES + 2];
         arrput(scene->vertices, vertex);
         memcpy(marked[i].position, corner->position, sizeof marked[i].position);
         marked[i].attributes[i] = 1;

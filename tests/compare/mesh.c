@@ -29,13 +29,17 @@ static const char hit_source[] = "#version 450 compatibility\n"
                                  "out vec4 hit;\n"
                                  "void main() { hit = vec4(weights, triangle + 1); }\n";
 
-enum { ENDLESS, HAS_BASE, IS_SRGB, OPACITY_CHANNEL, CUTOFF };
+enum { ENDLESS, BASE_UNIT, IS_SRGB, OPACITY_CHANNEL, CUTOFF };
+enum { NO_UNIT = -1, UNIT_2D, UNIT_OPACITY, UNIT_3D, UNIT_CUBE, UNIT_DEPTH };
 
 static const char paint_source[] =
     "#version 450 compatibility\n"
     "layout(binding = 0) uniform sampler2D base_map;\n"
     "layout(binding = 1) uniform sampler2D opacity_map;\n"
-    "layout(location = 1) uniform bool has_base;\n"
+    "layout(binding = 2) uniform sampler3D volume_map;\n"
+    "layout(binding = 3) uniform samplerCube cube_map;\n"
+    "layout(binding = 4) uniform sampler2DShadow depth_map;\n"
+    "layout(location = 1) uniform int base_unit;\n"
     "layout(location = 2) uniform bool is_srgb;\n"
     "layout(location = 3) uniform int opacity_channel;\n"
     "layout(location = 4) uniform float cutoff;\n"
@@ -46,8 +50,19 @@ static const char paint_source[] =
     "    float rho = max(length(dFdxCoarse(at) * size), length(dFdyCoarse(at) * size));\n"
     "    return clamp(textureLod(map, at, log2(max(rho, 1e-9))), 0, 1);\n"
     "}\n"
+    "vec4 look_up_base(vec3 at) {\n"
+    "    vec3 dx = dFdxCoarse(at), dy = dFdyCoarse(at);\n"
+    "    float rho = max(length(dx), length(dy)) * textureSize(volume_map, 0).x;\n"
+    "    switch (base_unit) {\n"
+    "    case 0: return look_up(base_map, at.xy);\n"
+    "    case 2: return textureLod(volume_map, at, log2(max(rho, 1e-9)));\n"
+    "    case 3: return texture(cube_map, at);\n"
+    "    case 4: return vec4(1, 1, 1, textureLod(depth_map, at, 0));\n"
+    "    }\n"
+    "    return vec4(1);\n"
+    "}\n"
     "void main() {\n"
-    "    vec4 texel = has_base ? look_up(base_map, coords.xy) : vec4(1);\n"
+    "    vec4 texel = clamp(look_up_base(coords.xyz), 0, 1);\n"
     "    if (opacity_channel >= 0)\n"
     "        texel.a = look_up(opacity_map, coords.zw)[opacity_channel];\n"
     "    if (is_srgb)\n"
@@ -133,16 +148,30 @@ static bool bind_map(const mesh *self, GLuint *names, const world_map *map, int 
     glActiveTexture(GL_TEXTURE0 + unit);
     if (!names[map->texture])
         names[map->texture] = mesa_upload(self->textures[map->texture].loaded, &sampler, err);
-    glBindTexture(GL_TEXTURE_2D, names[map->texture]);
-    mesa_set_sampler(&sampler, GL_TEXTURE_2D);
+    GLenum target = texsim_texture_target(self->textures[map->texture].loaded);
+    glBindTexture(target, names[map->texture]);
+    mesa_set_sampler(&sampler, target);
+    /* The scene swizzles a comparison into alpha, and GLSL gives only red. */
+    if (unit == UNIT_DEPTH)
+        glTexParameteri(target, GL_TEXTURE_SWIZZLE_R, GL_RED);
     return names[map->texture];
+}
+
+static int unit_of(const mesh *self, const world_map *base) {
+    if (!base)
+        return NO_UNIT;
+    GLenum target = texsim_texture_target(self->textures[base->texture].loaded);
+    return base->sampler.compare_mode      ? UNIT_DEPTH
+           : target == GL_TEXTURE_3D       ? UNIT_3D
+           : target == GL_TEXTURE_CUBE_MAP ? UNIT_CUBE
+                                           : UNIT_2D;
 }
 
 static bool bind_material(const mesh *self, GLuint *names, const world_material *material,
                           error *err) {
     const world_map *base = material->base_map >= 0 ? &material->maps[material->base_map] : NULL;
     bool masked = material->opacity_map >= 0, blends = material->paint == TRACE_PAINT_BLEND;
-    glUniform1i(HAS_BASE, base != NULL);
+    glUniform1i(BASE_UNIT, unit_of(self, base));
     glUniform1i(IS_SRGB,
                 base && texsim_texture_level(self->textures[base->texture].loaded, 0, 0)->srgb);
     glUniform1i(OPACITY_CHANNEL, masked ? material->opacity_channel : -1);
@@ -151,8 +180,9 @@ static bool bind_material(const mesh *self, GLuint *names, const world_material 
                             : 0);
     (blends ? glEnable : glDisable)(GL_BLEND);
     glDepthMask(!blends);
-    return (!masked || bind_map(self, names, &material->maps[material->opacity_map], 1, err)) &&
-           (!base || bind_map(self, names, base, 0, err));
+    return (!masked ||
+            bind_map(self, names, &material->maps[material->opacity_map], UNIT_OPACITY, err)) &&
+           (!base || bind_map(self, names, base, unit_of(self, base), err));
 }
 
 bool mesh_paint(const mesh *self, const uint8_t background[3], uint8_t (*rgb)[3], error *err) {

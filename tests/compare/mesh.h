@@ -7,7 +7,7 @@
 
 typedef struct mesh_vertex {
     float position[4], shade[4];
-    float base[2], opacity[2]; /* coordinates in those two maps */
+    float base[2], opacity[2]; /* coordinates in those two maps; a generated third is opacity[0] */
 } mesh_vertex;
 
 /* Consecutive triangles with one state. */

@@ -36,9 +36,11 @@ static void paint_slices(bool is_cube, uint32_t size, field_pattern *pattern, ui
     }
 }
 
-texsim_texture *field_texture(uint32_t target, uint32_t size, field_pattern *pattern) {
+texsim_texture *field_texture(const world_texture *source, uint32_t target,
+                              field_pattern *pattern) {
+    uint32_t size = source->width;
     bool is_cube = target == TEXSIM_GL_TEXTURE_CUBE_MAP;
-    texsim_image image = {TEXSIM_RGBA8, true, false, size, size, is_cube ? 1 : size, NULL};
+    texsim_image image = {TEXSIM_RGBA8, source->srgb, false, size, size, is_cube ? 1 : size, NULL};
     size_t faces = is_cube ? 6 : 1, bytes = texsim_image_bytes(&image);
     uint8_t *texels = malloc(faces * bytes);
     texsim_texture *texture = texfile_new_texture(target);

@@ -7,8 +7,8 @@
 /* As world_pattern. A cube map gives it unit vectors, and a volume points from -1 to 1. */
 typedef void field_pattern(vec3 point, vec4 rgba);
 
-/* A cube map or a 3D texture in sRGB, `size` a side, with its mip chain. NULL without memory. */
-texsim_texture *field_texture(uint32_t target, uint32_t size, field_pattern *pattern);
+/* A cube map or a 3D texture of `source->width` a side, with its mip chain; NULL without memory. */
+texsim_texture *field_texture(const world_texture *source, uint32_t target, field_pattern *pattern);
 
 /* Adds a texture, and returns its number. */
 uint32_t field_add_texture(world *scene, world_texture texture);

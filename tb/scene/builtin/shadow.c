@@ -122,6 +122,14 @@ static void light_and_shade(brush dark, size_t index) {
     arrput(scene->objects, twin);
 }
 
+static void paint_paving(float s, float t, vec4 rgba) {
+    float row = floorf(4 * t), along = 2 * s + row / 2;
+    ink(rgba, 0xe6cfa4, 1);
+    ink(rgba, 0xd2a878, cell_random(fmodf(floorf(along), 2), row));
+    brighten(rgba, 1 + 0.07F * noise(s, t, 16, 16, 3));
+    ink(rgba, 0x8c7658, below(fminf(2 * to_grid(along), to_grid(4 * t)), 0.02F, 0.012F));
+}
+
 static void build_temple(world *scene) {
     static const float column[][2] = {{0.3F, 0},      {0.3F, 0.12F},  {0.21F, 0.2F},
                                       {0.2F, 0.3F},   {0.165F, 2.5F}, {0.18F, 2.6F},
@@ -145,12 +153,12 @@ void builtin_shadow(world *scene) {
     const float reach = 300;
     build_temple(scene);
     brush dark = shadow_brush(scene);
-    brush ground = shape_brush(scene, "ground", pattern_marble_tiles, 512, 512);
-    ground.repeat_size = 3;
+    brush ground = shape_brush(scene, "ground", paint_paving, 512, 512);
+    ground.repeat_size = 4;
     shape_panel(ground, (vec3){-reach, 0, reach}, (vec3){2 * reach, 0, 0},
                 (vec3){0, 0, -2 * reach});
     for (size_t i = 0, count = arrlenu(scene->objects); i < count; i++)
         light_and_shade(dark, i);
     round_backdrop(scene, reach, 0xf3dcc0, 0x4f86cf);
-    shape_camera(scene, (vec3){3.2F, 4.6F, 8.6F}, (vec3){1.5F, 1.1F, 0}, 50);
+    shape_camera(scene, (vec3){2, 4.3F, 8.4F}, (vec3){1.4F, 1.2F, 0}, 50);
 }

@@ -53,7 +53,7 @@ static void paint_lake(vec3 direction, vec4 rgba) {
 }
 
 static texsim_texture *generate_lake(const world_texture *source) {
-    return field_texture(TEXSIM_GL_TEXTURE_CUBE_MAP, source->width, paint_lake);
+    return field_texture(source, TEXSIM_GL_TEXTURE_CUBE_MAP, paint_lake);
 }
 
 static void add_ring(world *scene, uint32_t lake, uint32_t color, float radius, vec3 tilt) {
@@ -67,7 +67,8 @@ static void add_ring(world *scene, uint32_t lake, uint32_t color, float radius, 
 void builtin_sky(world *scene) {
     const float reach = 500;
     uint32_t lake = field_add_texture(
-        scene, (world_texture){.name = "lake", .generate = generate_lake, .width = FACE_SIZE});
+        scene, (world_texture){
+                   .name = "lake", .srgb = true, .generate = generate_lake, .width = FACE_SIZE});
     round_ring(field_brush(scene, "ball", lake, WORLD_TEXGEN_REFLECTION), GLM_VEC3_ZERO, 0, 1);
     add_ring(scene, lake, 0xffd070, 1.4F, (vec3){0.5F, 0, 0.45F});
     add_ring(scene, lake, 0xffb498, 1.8F, (vec3){0.4F, 0, -0.3F});

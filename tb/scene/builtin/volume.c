@@ -6,7 +6,7 @@
 
 enum { VOLUME_SIZE = 96, SLICES = 48, SLICE_SIDES = 12 };
 
-/* Wisps on a thick ring, about a bright core. All of it lies inside the unit ball. */
+/* Wisps that swirl about a bright core. All of it lies inside the unit ball. */
 static void paint_nebula(vec3 point, vec4 rgba) {
     float radius = glm_vec3_norm(point);
     ink(rgba, 0xfff6d8, 1);
@@ -33,15 +33,16 @@ static void paint_agate(vec3 point, vec4 rgba) {
 }
 
 static texsim_texture *generate_nebula(const world_texture *source) {
-    return field_texture(TEXSIM_GL_TEXTURE_3D, source->width, paint_nebula);
+    return field_texture(source, TEXSIM_GL_TEXTURE_3D, paint_nebula);
 }
 
 static texsim_texture *generate_agate(const world_texture *source) {
-    return field_texture(TEXSIM_GL_TEXTURE_3D, source->width, paint_agate);
+    return field_texture(source, TEXSIM_GL_TEXTURE_3D, paint_agate);
 }
 
 static brush volume_brush(world *scene, world_texture texture, vec3 centre, float half_side) {
     texture.width = VOLUME_SIZE;
+    texture.srgb = true;
     brush with =
         field_brush(scene, texture.name, field_add_texture(scene, texture), WORLD_TEXGEN_POSITION);
     field_place(with, centre, half_side);
