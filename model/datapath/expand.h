@@ -25,11 +25,10 @@ TEX_INLINE vec tex_expand_float(const tex_state *state, const tex_field *field, 
     if (state->decoded == TEXSIM_RGB9E5)
         return (vec_float_bits(code) + ((word >> 27 & 31) - 24) * FLOAT_HIDDEN_BIT) & (code != 0);
     vec half = code << max_i32(15 - field->bits, 0);
-    vec exponent = half >> 10 & 31, fraction = half & 1023;
-    vec denormal = (vec_float_bits(fraction) - 24 * FLOAT_HIDDEN_BIT) & (fraction != 0);
-    vec normal = ((half & 0x7fff) << 13) +
-                 vec_select(exponent == 31, vec_all(224), vec_all(112)) * FLOAT_HIDDEN_BIT;
-    return vec_select(exponent == 0, denormal, normal) | ((half > 0x7fff) & INT32_MIN);
+    vec magnitude = half & 0x7fff, rebias = vec_all(112 * FLOAT_HIDDEN_BIT);
+    vec denormal = vec_max(vec_float_bits(magnitude) - 24 * FLOAT_HIDDEN_BIT, vec_all(0));
+    vec normal = (magnitude << 13) + rebias + (rebias & (magnitude >= 0x7c00));
+    return vec_select(magnitude < 0x400, denormal, normal) | (vec)((uvec)(half ^ magnitude) << 16);
 }
 
 TEX_INLINE void tex_unpack(const tex_state *state, int channel, const vec words[4], vec texels[4]) {

@@ -41,23 +41,29 @@ TEX_INLINE vec tex_far_slot(const tex_routing_v *routing, vec x) {
  * more bit, which keeps every difference within 24. */
 TEX_INLINE void tex_align(const tex_state *state, const tex_footprint_v *footprint, int channel,
                           vec texels[4], tex_sum_v *term) {
-    vec counted = vec_all(15), top = vec_all(0), special = top, signs = top;
+    /* The largest magnitude of each sign: among all taps, and among the finite ones. */
+    vec plus = vec_all(0), minus = plus, finite_plus = plus, finite_minus = plus;
     if (state->op == TEXSIM_OP_GATHER) {
         /* A gathered corner is made of all the other taps. */
-        counted = vec_all(1 << tex_gathered_tap(channel));
+        vec counted = vec_all(1 << tex_gathered_tap(channel));
         counted |= (counted & footprint->corner_taps) != 0;
+        TEX_UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            texels[tap] &= tex_has_tap(counted, tap);
     }
     TEX_UNROLL
     for (int tap = 0; tap < 4; tap++) {
-        vec floats = texels[tap] & tex_has_tap(counted, tap);
-        vec sign = 1 - (floats >> 31), magnitude = floats & FLOAT_MAGNITUDE;
-        vec finite = magnitude < FLOAT_INFINITY;
-        special |= (~finite & sign) | ((magnitude > FLOAT_INFINITY) & 3);
-        texels[tap] = floats & finite;
-        signs |= sign & (tex_exponent(texels[tap]) != 0);
-        top = vec_max(top, tex_exponent(texels[tap]));
+        plus = vec_max(plus, texels[tap]);
+        minus = vec_max(minus, texels[tap] ^ INT32_MIN);
+        texels[tap] &= (texels[tap] & FLOAT_INFINITY) != FLOAT_INFINITY;
+        finite_plus = vec_max(finite_plus, texels[tap]);
+        finite_minus = vec_max(finite_minus, texels[tap] ^ INT32_MIN);
     }
-    top -= signs == 3;
+    vec special = ((plus >= FLOAT_INFINITY) & TEX_PLUS_INFINITY) |
+                  ((minus >= FLOAT_INFINITY) & TEX_MINUS_INFINITY) |
+                  ((vec_max(plus, minus) > FLOAT_INFINITY) & 3);
+    vec top = (vec_max(finite_plus, finite_minus) >> 23) -
+              (vec_min(finite_plus, finite_minus) >= FLOAT_HIDDEN_BIT);
     const tex_routing_v *routing = &footprint->routing;
     if (routing->folds) {
         top = vec_max(top, tex_near_slot(routing, top));
