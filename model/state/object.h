@@ -38,7 +38,6 @@ typedef struct tex_memory {
 struct texsim_texture {
     atomic_uint references;
     const tex_target_info *info;
-    texsim_image images[TEX_CUBE_FACES][TEXSIM_MAX_LEVELS]; /* `texels` is NULL where missing */
     texsim_sampler sampler;
     uint32_t base_level, max_level;
     float priority;
@@ -46,6 +45,7 @@ struct texsim_texture {
     texsim_runner *runner;
     tex_chain chain;
     tex_memory memory;
+    texsim_image images[][TEXSIM_MAX_LEVELS]; /* for each face; `texels` is NULL where missing */
 };
 
 /* Texels from `low` up to but without `high`, counted from an image's first stored texel. */

@@ -67,30 +67,35 @@ static int mantissa_bits(unsigned bits) {
     return bits == 16 ? 10 : (int)bits - 5;
 }
 
-static double small_float_value(uint32_t code, int width) {
-    int exponent = (int)(code >> width & 31), sign = 1 - 2 * (int)(code >> 15);
-    uint32_t mantissa = code & ones(width);
-    if (exponent == 31)
-        return copysign(mantissa ? NAN : INFINITY, sign);
-    return sign * scaled(mantissa | (exponent > 0) << width,
-                         exponent + !exponent - SMALL_FLOAT_BIAS - width);
+/* In place, to the bits of binary32. It has no branch, so that the compiler uses vectors. */
+static void widen_small_floats(uint32_t codes[RUN_PIXELS], int width) {
+    const uint32_t rebias = (127U - SMALL_FLOAT_BIAS) << 23;
+    for (size_t i = 0; i < RUN_PIXELS; i++) {
+        int32_t half = (int32_t)(codes[i] << (10 - width)), magnitude = half & 0x7fff;
+        uint32_t denormal, is_denormal = -(uint32_t)(magnitude < 0x400);
+        uint32_t normal =
+            ((uint32_t)magnitude << 13) + rebias + (rebias & -(uint32_t)(magnitude >= 0x7c00));
+        float small = (float)magnitude * 0x1p-24F;
+        memcpy(&denormal, &small, sizeof denormal);
+        codes[i] =
+            (denormal & is_denormal) | (normal & ~is_denormal) | (uint32_t)(half ^ magnitude) << 16;
+    }
 }
 
 static uint32_t small_float_code(double value, unsigned bits) {
     int width = mantissa_bits(bits);
     uint32_t infinity = 31U << width, sign = (uint32_t) !!signbit(value) << 15;
-    if (isnan(value))
-        return infinity | 1U << (width - 1);
-    if (bits < 16 && sign)
-        return 0;
-    if (isinf(value))
-        return sign | infinity;
+    if (!isfinite(value))
+        return isnan(value)        ? infinity | 1U << (width - 1)
+               : bits < 16 && sign ? 0
+                                   : sign | infinity;
     /* The implicit bit adds one to the exponent field, as does a mantissa that rounds up to 2. */
     double magnitude = clamped(fabs(value), 0, 0x1p16);
     int exponent = exponent_of(clamped(magnitude, 0x1p-14, 0x1p16));
     uint32_t code = ((uint32_t)(exponent + SMALL_FLOAT_BIAS - 1) << width) +
                     (uint32_t)nearest_even(scaled(magnitude, width - exponent));
-    return sign | (code < infinity ? code : infinity - 1);
+    code = code < infinity ? code : infinity - 1;
+    return bits == 16 ? sign | code : sign ? 0 : code;
 }
 
 /* Halves go up. */
@@ -118,31 +123,33 @@ static uint32_t shared_exponent_code(const double rgb[3]) {
 static void unpack_channel(texsim_pixel_layout layout, unsigned channel, const uint8_t *pixel,
                            size_t count, double *values) {
     unsigned shift = layout.shift[channel], bits = layout.bits[channel];
-    const double *end = values + 4 * count - channel;
     if (!bits) {
-        for (; values < end; values += 4)
-            *values = channel == 3;
+        for (size_t i = 0; i < count; i++)
+            values[4 * i] = channel == 3;
     } else if (layout.number == TEXSIM_UNORM) {
-        for (; values < end; values += 4, pixel += layout.bytes)
-            *values = get_field(pixel, shift, bits) / (double)ones(bits);
+        for (size_t i = 0; i < count; i++, pixel += layout.bytes)
+            values[4 * i] = get_field(pixel, shift, bits) / (double)ones(bits);
     } else if (layout.number == TEXSIM_SNORM) {
         int64_t sign = (int64_t)1 << (bits - 1);
-        for (; values < end; values += 4, pixel += layout.bytes)
-            *values = clamped((double)((get_field(pixel, shift, bits) ^ sign) - sign) /
-                                  (double)(sign - 1),
-                              -1, 1);
+        for (size_t i = 0; i < count; i++, pixel += layout.bytes)
+            values[4 * i] = clamped((double)((get_field(pixel, shift, bits) ^ sign) - sign) /
+                                        (double)(sign - 1),
+                                    -1, 1);
     } else if (has_shared_exponent(&layout)) {
-        for (; values < end; values += 4, pixel += layout.bytes)
-            *values = scaled(get_field(pixel, shift, bits),
-                             (int)get_field(pixel, SHARED_EXPONENT_SHIFT, 5) - SMALL_FLOAT_BIAS -
-                                 SHARED_MANTISSA_BITS);
-    } else if (bits < 32) {
-        for (; values < end; values += 4, pixel += layout.bytes)
-            *values = small_float_value(get_field(pixel, shift, bits), mantissa_bits(bits));
+        for (size_t i = 0; i < count; i++, pixel += layout.bytes)
+            values[4 * i] = scaled(get_field(pixel, shift, bits),
+                                   (int)get_field(pixel, SHARED_EXPONENT_SHIFT, 5) -
+                                       SMALL_FLOAT_BIAS - SHARED_MANTISSA_BITS);
     } else {
-        for (float value; values < end; values += 4, pixel += layout.bytes) {
-            memcpy(&value, &(uint32_t){get_field(pixel, shift, bits)}, sizeof value);
-            *values = value;
+        uint32_t codes[RUN_PIXELS] = {0};
+        for (size_t i = 0; i < count; i++)
+            codes[i] = get_field(pixel + i * layout.bytes, shift, bits);
+        if (bits < 32)
+            widen_small_floats(codes, mantissa_bits(bits));
+        for (size_t i = 0; i < count; i++) {
+            float value;
+            memcpy(&value, &codes[i], sizeof value);
+            values[4 * i] = value;
         }
     }
 }

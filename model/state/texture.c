@@ -6,7 +6,8 @@
 
 texsim_texture *texsim_texture_create(uint32_t target) {
     const tex_target_info *info = tex_find_target(target);
-    texsim_texture *texture = info ? calloc(1, sizeof *texture) : NULL;
+    texsim_texture *texture =
+        info ? calloc(1, sizeof *texture + info->faces * sizeof *texture->images) : NULL;
     if (!texture)
         return NULL;
     atomic_init(&texture->references, 1);
@@ -28,7 +29,7 @@ void texsim_texture_release(texsim_texture *texture) {
     if (!texture || atomic_fetch_sub(&texture->references, 1) > 1)
         return;
     tex_forget_chain(texture);
-    for (unsigned face = 0; face < TEX_CUBE_FACES; face++)
+    for (unsigned face = 0; face < texture->info->faces; face++)
         for (unsigned level = 0; level < TEXSIM_MAX_LEVELS; level++)
             free((void *)texture->images[face][level].texels);
     free(texture);
@@ -44,7 +45,7 @@ texsim_texture *texsim_texture_copy(const texsim_texture *texture) {
     copy->max_level = texture->max_level;
     copy->priority = texture->priority;
     memcpy(copy->swizzle, texture->swizzle, sizeof copy->swizzle);
-    for (unsigned face = 0; face < TEX_CUBE_FACES; face++) {
+    for (unsigned face = 0; face < texture->info->faces; face++) {
         for (unsigned level = 0; level < TEXSIM_MAX_LEVELS; level++) {
             const texsim_image *image = texsim_texture_level(texture, face, level);
             if (image && texsim_texture_set_level(copy, face, level, image)) {
