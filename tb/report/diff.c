@@ -5,8 +5,9 @@
 
 bool record_file_advance(record_file *self, error *err) {
     jsonl_line next;
-    bool ok = jsonl_next(self->text, &next, err);
+    bool ok = jsonl_next(self->text, !self->takes_items, &next, err);
     self->record = next.object;
+    self->item = next.item;
     self->line = next.number;
     return ok || fail_at(err, "%s:%zu", self->path, self->line);
 }
@@ -19,7 +20,7 @@ double float_distance(float a, float b) {
 
 static bool open_records(record_file *file, error *err) {
     file->stream = input_open(file->path, err);
-    file->text = file->stream ? jsonl_open(file->stream, (jsonl_digest){0}, err) : NULL;
+    file->text = file->stream ? jsonl_open(file->stream, results_digest, err) : NULL;
     return (file->text || fail_at(err, "%s", file->path)) && record_file_advance(file, err);
 }
 

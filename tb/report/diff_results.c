@@ -11,16 +11,19 @@ static const struct {
     {"issued", false, true}, {"done", false, true},
 };
 
+typedef struct result {
+    float rgba[4][4];
+    bool is_helper[4], failed_read;
+    double scalar[COUNT_OF(scalars)];
+    bool has_scalar[COUNT_OF(scalars)];
+} result;
+
 typedef struct results_file {
     record_file *source;
     const char *path;
     size_t count, line;
     bool ended;
-    /* The line last read. */
-    float rgba[4][4];
-    bool is_helper[4], failed_read;
-    double scalar[COUNT_OF(scalars)];
-    bool has_scalar[COUNT_OF(scalars)];
+    result last;
 } results_file;
 
 typedef struct comparison {
@@ -31,7 +34,7 @@ typedef struct comparison {
     double largest; /* difference in a colour */
 } comparison;
 
-static bool parse_result(results_file *file, const json_t *record, error *err) {
+static bool parse_result(result *out, const json_t *record, error *err) {
     const json_t *rgba = json_object_get(record, "rgba");
     size_t lanes;
     if (!rgba)
@@ -40,33 +43,44 @@ static bool parse_result(results_file *file, const json_t *record, error *err) {
         return fail_at(err, "rgba");
     for (size_t lane = 0; lane < 4; lane++) {
         const json_t *colour = value_item(rgba, lane);
-        file->is_helper[lane] = json_is_null(colour);
-        if (!file->is_helper[lane] && !value_floats(colour, 4, 4, file->rgba[lane], 1, err))
+        out->is_helper[lane] = json_is_null(colour);
+        if (!out->is_helper[lane] && !value_floats(colour, 4, 4, out->rgba[lane], 1, err))
             return fail_at(err, "rgba");
     }
-    file->failed_read = json_is_true(json_object_get(record, "error"));
+    out->failed_read = json_is_true(json_object_get(record, "error"));
     for (size_t i = 0; i < COUNT_OF(scalars); i++) {
         const json_t *value = json_object_get(record, scalars[i].key);
-        file->has_scalar[i] = value && !json_is_null(value);
-        if (file->has_scalar[i] && !value_number(value, &file->scalar[i], err))
+        out->has_scalar[i] = value && !json_is_null(value);
+        if (out->has_scalar[i] && !value_number(value, &out->scalar[i], err))
             return fail_at(err, "%s", scalars[i].key);
     }
     return true;
 }
 
+static bool digest_result(const void *context, json_t *record, void *item) {
+    (void)context;
+    error ignored;
+    return !json_object_get(record, "port") && parse_result(item, record, &ignored);
+}
+
+const jsonl_digest results_digest = {sizeof(result), .fill = digest_result};
+
 static bool read_result(results_file *file, error *err) {
     record_file *source = file->source;
+    source->takes_items = true;
     file->line = source->line;
-    if ((file->ended = !source->record))
+    if ((file->ended = !source->record && !source->item))
         return true;
     file->count++;
-    return (parse_result(file, source->record, err) ||
-            fail_at(err, "%s:%zu", file->path, file->line)) &&
-           record_file_advance(source, err);
+    if (source->item)
+        file->last = *(const result *)source->item;
+    else if (!parse_result(&file->last, source->record, err))
+        return fail_at(err, "%s:%zu", file->path, file->line);
+    return record_file_advance(source, err);
 }
 
 static void compare_results(comparison *self) {
-    const results_file *a = &self->a, *b = &self->b;
+    const result *a = &self->a.last, *b = &self->b.last;
     char what[128] = "";
     for (int lane = 0; lane < 4; lane++) {
         if (a->is_helper[lane] != b->is_helper[lane] && !*what)
@@ -93,8 +107,8 @@ static void compare_results(comparison *self) {
             snprintf(what, sizeof what, "%s is %.15g against %.15g", scalars[i].key, x, y);
     }
     if (*what && self->differing++ == 0)
-        fprintf(self->out, "First difference: quad %zu (%s:%zu, %s:%zu): %s\n", a->count - 1,
-                a->path, a->line, b->path, b->line, what);
+        fprintf(self->out, "First difference: quad %zu (%s:%zu, %s:%zu): %s\n", self->a.count - 1,
+                self->a.path, self->a.line, self->b.path, self->b.line, what);
 }
 
 static bool compare_files(comparison *self, error *err) {

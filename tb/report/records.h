@@ -11,7 +11,11 @@ typedef struct record_file {
     jsonl_file *text;
     json_t *record; /* the one in hand; NULL at the end */
     size_t line;
+    bool takes_items; /* then `item` may stand for the record, as results_digest makes it */
+    const void *item;
 } record_file;
+
+extern const jsonl_digest results_digest;
 
 bool record_file_advance(record_file *self, error *err);
 

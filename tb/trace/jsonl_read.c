@@ -6,8 +6,21 @@
 #include "tb/util/jsonl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BATCH_QUADS = 256 };
+
+typedef struct loaded_texture {
+    texsim_texture *texture;
+    uint32_t id;
+    char *name;
+} loaded_texture;
+
+/* What other cores have made of a line: a texture, or else a quad. */
+typedef struct digested {
+    loaded_texture loaded;
+    trace_quad quad;
+} digested;
 
 typedef struct reader {
     const char *path;
@@ -18,11 +31,10 @@ typedef struct reader {
     size_t quad_count;
 } reader;
 
-/* Most quads come parsed already, as the line's item. */
 static bool read_quad(reader *self, json_t *object, error *err) {
     trace_quad *quad = &self->quads[self->quad_count++];
     if (!object)
-        *quad = *(const trace_quad *)self->line.item;
+        *quad = ((const digested *)self->line.item)->quad;
     return (!object || jsonl_parse_quad(object, quad, err)) &&
            checker_quad(self->checker, quad, err);
 }
@@ -77,14 +89,18 @@ static const char *first_name(const json_t *files) {
     return json_is_string(files) ? json_string_value(files) : "";
 }
 
-static bool read_texture(reader *self, json_t *object, error *err) {
+static void release_texture(void *loaded) {
+    texsim_texture_release(((loaded_texture *)loaded)->texture);
+    free(((loaded_texture *)loaded)->name);
+}
+
+static bool load_texture(const char *path, json_t *object, loaded_texture *loaded, error *err) {
     enum { ID, IMAGE_FILE, LEVELS, TARGET, SRGB, BORDER, NAME };
     static const char *const keys[] = {"id", "file", "levels", "target", "srgb", "border", "name"};
     jsonl_record record;
-    uint32_t id;
-    image_request request = {.trace_path = self->path};
+    image_request request = {.trace_path = path};
     if (!record_sort(&record, object, NAMES(keys), TRACE_TEXTURE_PARAMETERS, err) ||
-        !read_id(&record, ID, &id, err) || !read_flag(&record, SRGB, &request.srgb, err) ||
+        !read_id(&record, ID, &loaded->id, err) || !read_flag(&record, SRGB, &request.srgb, err) ||
         !read_flag(&record, BORDER, &request.border, err))
         return false;
     request.has_srgb = record.values[SRGB] != NULL;
@@ -101,8 +117,19 @@ static bool read_texture(reader *self, json_t *object, error *err) {
     bool ok = (texture || record_fail(&record, file ? IMAGE_FILE : LEVELS, err)) &&
               record_string(&record, NAME, &name, err) &&
               record_set_parameters(&record, COUNT_OF(keys), texture, NULL, err) &&
-              checker_texture(self->checker, id, name, texture, err);
-    texsim_texture_release(texture);
+              ((loaded->name = strdup(name)) || fail(err, "out of memory"));
+    if (ok)
+        loaded->texture = texture;
+    else
+        texsim_texture_release(texture);
+    return ok;
+}
+
+static bool read_texture(reader *self, json_t *object, error *err) {
+    loaded_texture here = {0}, *loaded = object ? &here : &((digested *)self->line.item)->loaded;
+    bool ok = (!object || load_texture(self->path, object, loaded, err)) &&
+              checker_texture(self->checker, loaded->id, loaded->name, loaded->texture, err);
+    release_texture(&here);
     return ok;
 }
 
@@ -169,6 +196,7 @@ static bool read_update(reader *self, json_t *object, error *err) {
 
 typedef struct record_type {
     const char *name;
+    /* Without an object, it takes the line's item. */
     bool (*read)(reader *self, json_t *object, error *err);
 } record_type;
 
@@ -177,7 +205,7 @@ static const record_type types[] = {
     {"frame", read_frame}, {"draw", read_draw},       {"update", read_update},
 };
 
-static const record_type *const QUAD_TYPE = &types[0];
+static const record_type *const QUAD_TYPE = &types[0], *const TEXTURE_TYPE = &types[1];
 
 static const record_type *find_type(json_t *object, error *err) {
     static const char *const type_key[] = {"type"};
@@ -195,9 +223,20 @@ static const record_type *find_type(json_t *object, error *err) {
     return NULL;
 }
 
-static bool digest_quad(json_t *object, void *quad) {
+/* A guess, which only decides how lines are shared out. */
+static bool may_name_files(const char *line) {
+    return !strstr(line, "\"coords\"") &&
+           (strcasestr(line, "\"file\"") || strcasestr(line, "\"levels\""));
+}
+
+static bool digest_record(const void *path, json_t *object, void *item) {
+    digested *result = item;
     error ignored;
-    return find_type(object, &ignored) == QUAD_TYPE && jsonl_parse_quad(object, quad, &ignored);
+    const record_type *type = find_type(object, &ignored);
+    result->loaded = (loaded_texture){0};
+    if (type == TEXTURE_TYPE)
+        return load_texture(path, object, &result->loaded, &ignored);
+    return type == QUAD_TYPE && jsonl_parse_quad(object, &result->quad, &ignored);
 }
 
 /* The sink's message about a quad names it by number: it need not be on the line last read. */
@@ -217,7 +256,10 @@ static bool fail_on_line(const reader *self, error *err) {
 }
 
 static bool read_record(reader *self, json_t *object, error *err) {
-    const record_type *type = object ? find_type(object, err) : QUAD_TYPE;
+    const digested *item = self->line.item;
+    const record_type *type = !item                  ? find_type(object, err)
+                              : item->loaded.texture ? TEXTURE_TYPE
+                                                     : QUAD_TYPE;
     if (!type)
         return fail_on_line(self, err);
     if ((type != QUAD_TYPE || self->quad_count == BATCH_QUADS) && !flush_quads(self, err))
@@ -227,9 +269,10 @@ static bool read_record(reader *self, json_t *object, error *err) {
 
 bool jsonl_read(const char *path, FILE *stream, trace_checker *checker, error *err) {
     reader self = {.path = path, .stream = stream, .checker = checker};
-    jsonl_file *file = jsonl_open(stream, (jsonl_digest){sizeof(trace_quad), digest_quad}, err);
+    jsonl_digest digest = {sizeof(digested), digest_record, path, release_texture, may_name_files};
+    jsonl_file *file = jsonl_open(stream, digest, err);
     bool ok = file, empty = true;
-    while (ok && (ok = jsonl_next(file, &self.line, err) || fail_on_line(&self, err)) &&
+    while (ok && (ok = jsonl_next(file, false, &self.line, err) || fail_on_line(&self, err)) &&
            (self.line.object || self.line.item)) {
         ok = read_record(&self, self.line.object, err);
         empty = false;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { PAGE_LINES = 512, PAGE_TEXT_BYTES = 1 << 17 };
+enum { PAGE_LINES = 256, PAGE_TEXT_BYTES = 1 << 17 };
 
 typedef struct page {
     size_t count;
@@ -33,7 +33,7 @@ static void parse_page(void *context, void *slot) {
         jsonl_line *line = &sheet->lines[i];
         void *item = sheet->items + i * digest.item_bytes;
         line->object = json_object_of_line(sheet->texts[i], &ignored);
-        if (line->object && digest.fill && digest.fill(line->object, item)) {
+        if (line->object && digest.fill(digest.context, line->object, item)) {
             json_decref(line->object);
             *line = (jsonl_line){.number = line->number, .item = item};
         }
@@ -55,36 +55,42 @@ jsonl_file *jsonl_open(FILE *stream, jsonl_digest digest, error *err) {
     return self;
 }
 
-static void empty_page(page *sheet) {
-    while (sheet && sheet->count)
-        json_decref(sheet->lines[--sheet->count].object);
+static void empty_page(const jsonl_file *self, page *sheet) {
+    while (sheet && sheet->count) {
+        jsonl_line *line = &sheet->lines[--sheet->count];
+        json_decref(line->object);
+        if (line->item && self->digest.release)
+            self->digest.release(line->item);
+    }
 }
 
 void jsonl_close(jsonl_file *self) {
     if (!self)
         return;
-    empty_page(self->current);
+    empty_page(self, self->current);
     for (page *sheet; (sheet = conveyor_collect(self->pages, true));)
-        empty_page(sheet);
+        empty_page(self, sheet);
     conveyor_close(self->pages);
     free(self->text.buffer);
     free(self);
 }
 
 static void read_page(jsonl_file *self, page *sheet) {
-    for (char *end = sheet->text, *text;
-         sheet->count < PAGE_LINES && end < sheet->text + PAGE_TEXT_BYTES; sheet->count++) {
+    char *end = sheet->text, *text;
+    while (sheet->count < PAGE_LINES && end < sheet->text + PAGE_TEXT_BYTES) {
         self->failed = !lines_next(&self->text, &text, &self->cause);
         if ((self->ended = self->failed || !text))
             return;
         sheet->texts[sheet->count] = end;
-        sheet->lines[sheet->count] = (jsonl_line){.number = self->text.number};
+        sheet->lines[sheet->count++] = (jsonl_line){.number = self->text.number};
         end = stpcpy(end, text) + 1;
+        if (self->digest.is_slow && self->digest.is_slow(text))
+            return;
     }
 }
 
 static void turn_page(jsonl_file *self) {
-    empty_page(self->current);
+    empty_page(self, self->current);
     self->taken = 0;
     while (!(self->current = conveyor_collect(self->pages, self->ended)) && !self->ended) {
         page *sheet = conveyor_slot(self->pages);
@@ -94,7 +100,7 @@ static void turn_page(jsonl_file *self) {
     }
 }
 
-bool jsonl_next(jsonl_file *self, jsonl_line *line, error *err) {
+bool jsonl_next(jsonl_file *self, bool as_object, jsonl_line *line, error *err) {
     if (!self->current || self->taken == self->current->count)
         turn_page(self);
     if (!self->current) {
@@ -105,8 +111,8 @@ bool jsonl_next(jsonl_file *self, jsonl_line *line, error *err) {
     }
     jsonl_line *next = &self->current->lines[self->taken];
     const char *text = self->current->texts[self->taken++];
-    if (!next->object && !next->item) /* again, for the message */
+    if (!next->object && (as_object || !next->item)) /* again, maybe for the message */
         next->object = json_object_of_line(text, err);
     *line = *next;
-    return line->object || line->item;
+    return line->object || (line->item && !as_object);
 }

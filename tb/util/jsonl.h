@@ -10,21 +10,26 @@ typedef struct jsonl_file jsonl_file;
  * for the object. It reports nothing: the caller meets a fault when it gets the object instead. */
 typedef struct jsonl_digest {
     size_t item_bytes;
-    bool (*fill)(json_t *object, void *item); /* may be NULL */
+    bool (*fill)(const void *context, json_t *object, void *item);
+    const void *context;
+    /* These two may be NULL. A slow line is worth a core of its own. */
+    void (*release)(void *item);
+    bool (*is_slow)(const char *line);
 } jsonl_digest;
 
-/* It has an object or an item, which lasts until the next line is asked for; at the end, neither.
- */
+/* It has an item or else an object, which lasts until the next line is asked for; at the end,
+ * neither. */
 typedef struct jsonl_line {
     size_t number; /* from 1; set after a failure too */
     json_t *object;
-    const void *item;
+    void *item;
 } jsonl_line;
 
 /* The stream stays the caller's. */
 jsonl_file *jsonl_open(FILE *stream, jsonl_digest digest, error *err);
 void jsonl_close(jsonl_file *self);
 
-bool jsonl_next(jsonl_file *self, jsonl_line *line, error *err);
+/* With `as_object` set the line has its object, whether or not it has an item. */
+bool jsonl_next(jsonl_file *self, bool as_object, jsonl_line *line, error *err);
 
 #endif

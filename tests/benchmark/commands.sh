@@ -20,7 +20,10 @@ row() {
 # make_input FILE COMMAND...: what the command prints, or writes as FILE, is kept for later runs.
 make_input() {
     [[ -e $1 ]] && return
-    "${@:2}" >"$1.new"
+    "${@:2}" >"$1.new" 2>output.txt || {
+        cat output.txt >&2
+        return 1
+    }
     [[ -e $1 ]] || mv "$1.new" "$1"
     rm -f "$1.new"
 }
