@@ -56,8 +56,28 @@ module tex_read
   logic [Banks-1:0] banks_q;
   footprint_t footprint_q;
   taps_t taps_q;
-  port_t [3:0] ports_q[4];  // [slot][parity]
-  logic [1:0] parity_q[16];
+  port_t [3:0][3:0] ports_q;  // [slot][parity]
+  logic [15:0][1:0] parity_q;
+
+  // Each step chooses one of four, which is one LUT a bit as long as synthesis keeps them apart.
+  (* keep *) logic [3:0][3:0][31:0] at_port;  // [slot][parity]
+
+  for (genvar slot = 0; slot < 4; slot++) begin : g_slot
+    for (genvar parity = 0; parity < 4; parity++) begin : g_port
+      localparam int First = parity / 2 * 4 + parity % 2;
+
+      port_t port;
+      (* keep *) logic [31:0] in_bank[Banks];
+
+      assign port = ports_q[slot][parity];
+      assign at_port[slot][parity] = in_bank[port.bank];
+
+      for (genvar b = 0; b < Banks; b++) begin : g_bank
+        assign in_bank[b] = port.y ? (port.x ? lines[b].words[First+10] : lines[b].words[First+8])
+                                   : (port.x ? lines[b].words[First+2] : lines[b].words[First]);
+      end
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     valid_q <= read_i && !rst_i;
@@ -84,14 +104,7 @@ module tex_read
 
     if (valid_q) begin
       automatic logic error = mid_probe_q && error_o;
-      for (int slot = 0; slot < 4; slot++) begin
-        automatic logic [3:0][31:0] words;
-        for (int parity = 0; parity < 4; parity++) begin
-          automatic port_t port = ports_q[slot][parity];
-          words[parity] = lines[port.bank].words[{port.y, 1'(parity >> 1), port.x, 1'(parity)}];
-        end
-        for (int t = slot; t < 16; t += 4) if (taps_q[t]) words_o[t] <= words[parity_q[t]];
-      end
+      for (int t = 0; t < 16; t++) if (taps_q[t]) words_o[t] <= at_port[t%4][parity_q[t]];
       for (int b = 0; b < Banks; b++) error |= banks_q[b] && lines[b].error;
       error_o <= error;
       footprint_o <= footprint_q;

@@ -73,7 +73,7 @@ module tex_decode
   assign channel_used = {plan.green || plan.coded_alpha, !plan.color};
   assign kind = plan.color ? ChannelAlpha : plan.is_signed ? ChannelSnorm : ChannelUnorm;
 
-  tex_decode_direct u_direct (
+  tex_decode_direct #(.Features(Features)) u_direct (
       .clk_i,
       .valid_i       (plan.stored || plan.stored_alpha),
       .spread_i      (plan.spread),
@@ -154,7 +154,7 @@ module tex_decode
       ^{half_i, color_block, channel_blocks[0], channel_blocks[1], channel_used, kind};
 
   // Stage 4.
-  tex_decode_select u_select (
+  tex_decode_select #(.Features(Features)) u_select (
       .clk_i,
       .plan_i        (plan_q[DecodeLatency-1]),
       .direct_i      (direct),

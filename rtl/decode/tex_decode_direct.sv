@@ -1,8 +1,11 @@
 // Texels that need no look-up: those that a tile stores as they are, each in a word of its own, and
 // those of ETC2's planar mode, which join for the last stage. Latency 3; never stalls.
 module tex_decode_direct
+  import tex_pkg::features_t;
   import tex_decode_pkg::*;
-(
+#(
+    parameter features_t Features = '1
+) (
     input  logic                     clk_i,
     input  logic                     valid_i,
     input  spread_e                  spread_i,
@@ -11,6 +14,8 @@ module tex_decode_direct
     input  plane_t [            2:0] planes_i,
     output rgba_t  [BlockTexels-1:0] words_o          // a plane's alpha means nothing
 );
+
+  localparam logic HasSpreads = Features.packed_formats || Features.floats || Features.bc;
 
   function automatic logic [7:0] point(quarters_t row, quarters_t across);
     return clamp_to_byte(10'((row + across) >> 2));
@@ -24,7 +29,7 @@ module tex_decode_direct
   always_ff @(posedge clk_i) begin
     if (valid_i) begin
       words_q1 <= bytes_i;
-      unique case (spread_i)
+      unique case (HasSpreads ? spread_i : SpreadWords)
         SpreadWords: ;
         SpreadHalves: for (int k = 0; k < BlockTexels; k++) words_q1[k] <= 32'(bytes_i[16*k+:16]);
         SpreadBytes: for (int k = 0; k < BlockTexels; k++) words_q1[k] <= 32'(bytes_i[8*k+:8]);
@@ -38,7 +43,7 @@ module tex_decode_direct
 
   always_ff @(posedge clk_i) begin
     if (valid_q[2]) words_o <= words_q2;
-    if (planes_valid_i) begin
+    if (Features.etc && planes_valid_i) begin
       for (int y = 0; y < 4; y++) begin
         for (int c = 0; c < 3; c++) begin
           words_o[4*y][c]   <= point(planes_i[c].rows[y], '0);

@@ -1,9 +1,12 @@
 // The fill decoder's last stage: each texel, from the parts that the plan names. BC1 to BC5, ETC
 // and EAC share one look-up in a palette of eight words. Latency 1; never stalls.
 module tex_decode_select
+  import tex_pkg::features_t;
   import tex_decode_pkg::*;
   import tex_bptc_pkg::*;
-(
+#(
+    parameter features_t Features = '1
+) (
     input  logic                               clk_i,
     input  plan_t                              plan_i,
     input  rgba_t [BlockTexels-1:0]            direct_i,
@@ -15,6 +18,9 @@ module tex_decode_select
     input  sum_t  [BlockTexels-1:0][Lanes-1:0] sums_i,
     output rgba_t [BlockTexels-1:0]            line_o
 );
+
+  localparam logic HasPalettes = Features.bc || Features.etc;
+  localparam logic HasLanes = Features.bc6h || Features.bc7;
 
   typedef logic [BlockTexels-1:0][7:0] bytes_t;
 
@@ -66,8 +72,8 @@ module tex_decode_select
 
   always_ff @(posedge clk_i) begin
     if (plan_i.stored) line_o <= direct_i;
-    else if (plan_i.bc || plan_i.etc) line_o <= from_palettes();
-    else if (plan_i.bc6h || plan_i.bc7) begin
+    else if (HasPalettes && (plan_i.bc || plan_i.etc)) line_o <= from_palettes();
+    else if (HasLanes && (plan_i.bc6h || plan_i.bc7)) begin
       for (int k = 0; k < BlockTexels; k++) line_o[k] <= from_lanes(sums_i[k]);
     end
   end

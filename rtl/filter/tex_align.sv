@@ -26,8 +26,7 @@ module tex_align
   logic [1:0] fold_q;
   logic floats, floats1_q;
 
-  // Stage 1 keeps a float as it is, or zero; an integer's bits 23 and 24 are in the exponent.
-  channel_texels_t texels_q;
+  channel_texels_t texels_q;  // a float that adds nothing is zero
 
   assign floats = HasFloats && floats_i;
 
@@ -89,6 +88,9 @@ module tex_align
   for (genvar slot = 0; slot < 4; slot++) begin : g_slot
     for (genvar tap = 0; tap < 4; tap++) begin : g_tap
       logic [30:0] tap_q;  // {negative, gap, an integer's sign, mantissa}
+      value_t value_q;
+
+      assign value_o[slot][tap] = value_q;
 
       always_ff @(posedge clk_i) begin
         if (enable_i[1]) begin
@@ -98,8 +100,7 @@ module tex_align
           else tap_q <= {f[31], gap[7:5] != '0 ? 5'd31 : gap[4:0], 1'b0, mantissa_of(f[30:0])};
         end
         if (enable_i[2])
-          value_o[slot][tap] <=
-              value_t'(negate_if(tap_q[30], {7'b0, tap_q[24], tap_q[23:0] >> tap_q[29:25]}));
+          value_q <= value_t'(negate_if(tap_q[30], {7'b0, tap_q[24], tap_q[23:0] >> tap_q[29:25]}));
       end
     end
   end

@@ -41,30 +41,34 @@ module tex_bilinear
     return value_t'((33'(difference) * $signed(33'(weight)) + $signed({from, 8'd128})) >>> 8);
   endfunction
 
-  value_t tap1_q[4], tap2_q[4], mean_q;
+  value_t mean_q;
   logic signed [26:0] sum_q;
   value_t upper_left_q, upper_change_q, lower_left_q, lower_change_q;
   value_t upper_q, lower_q, top_q, change_q, color_q;
 
+  for (genvar tap = 0; tap < 4; tap++) begin : g_tap
+    value_t early, filled;
+
+    tex_delay #(.T(value_t), .Latency(2)) delay (
+        .clk_i, .enable_i(enable_i[1:0]), .data_i(taps_i[tap]), .data_o(early)
+    );
+    assign filled = HasCorners && corner_i[tap] ? mean_q : early;
+  end
+
   always_ff @(posedge clk_i) begin
     // The corner itself is zero until stage 3. The sum has one more, to round the mean.
-    if (enable_i[0]) tap1_q <= taps_i;
     if (cornered_i[0]) begin
       automatic logic signed [25:0] upper = 26'(add(32'(taps_i[0]), 32'(taps_i[1])));
       automatic logic signed [25:0] lower = 26'(add(32'(taps_i[2]), 32'(taps_i[3])));
       sum_q <= 27'(upper) - ~27'(lower);
     end
-    if (enable_i[1]) tap2_q <= tap1_q;
     if (cornered_i[1]) mean_q <= third_of(28'(sum_q));
 
     if (enable_i[2]) begin
-      automatic value_t taps[4];
-      for (int tap = 0; tap < 4; tap++)
-        taps[tap] = HasCorners && corner_i[tap] ? mean_q : tap2_q[tap];
-      upper_left_q <= taps[0];
-      upper_change_q <= taps[1] - taps[0];
-      lower_left_q <= taps[2];
-      lower_change_q <= taps[3] - taps[2];
+      upper_left_q <= g_tap[0].filled;
+      upper_change_q <= g_tap[1].filled - g_tap[0].filled;
+      lower_left_q <= g_tap[2].filled;
+      lower_change_q <= g_tap[3].filled - g_tap[2].filled;
     end
     if (enable_i[3]) begin
       upper_q <= lerp(upper_left_q, upper_change_q, across_i);
