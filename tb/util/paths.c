@@ -36,16 +36,23 @@ static bool same_letters(const char *a, const char *b) {
  * another case. */
 static bool descend(char path[PATH_MAX], const char *name, bool *ambiguous) {
     size_t used = strlen(path), room = PATH_MAX - used;
+    if ((size_t)snprintf(path + used, room, "/%s", name) < room && !access(path, F_OK))
+        return true;
+    path[used] = '\0';
     DIR *folder = opendir(path);
-    bool exact = (size_t)snprintf(path + used, room, "/%s", name) < room && !access(path, F_OK);
+    if (!folder)
+        return false;
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
     int matches = 0;
-    for (const struct dirent *entry; !exact && folder && (entry = readdir(folder));)
+    for (const struct dirent *entry; (entry = readdir(folder));)
         if (same_letters(entry->d_name, name))
             matches += (size_t)snprintf(path + used, room, "/%s", entry->d_name) < room;
-    if (folder)
-        closedir(folder);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    closedir(folder);
     *ambiguous |= matches > 1;
-    return exact || matches == 1;
+    return matches == 1;
 }
 
 static char *follow(const char *folder, const char *relative, bool *ambiguous) {
@@ -108,17 +115,12 @@ char *path_find(const char *document, const char *written, error *err) {
     snprintf(copy, sizeof copy, "%s", written);
     char *path = tidy(copy);
 
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
     bool ambiguous = false;
     char *found = search(folder, path, &ambiguous);
     if (!found) {
         decode_url_escapes(path);
         found = search(folder, path, &ambiguous);
     }
-    uselocale(before);
-    if (utf8)
-        freelocale(utf8);
-
     if (!found && ambiguous)
         error_set(err, "several files have this name in another letter case");
     else if (!found)
