@@ -133,9 +133,12 @@ static bool take(comparison *self, size_t side, error *err) {
         json_decref(slot->record);
         *slot = (transaction){json_incref(file->record), file->line};
     } else {
-        if (others - number <= MOST_AHEAD)
+        if (others - number <= MOST_AHEAD) {
             pair[!side] = *slot;
+            slot->record = NULL;
+        }
         compare_pair(self, port, number, pair);
+        json_decref(pair[!side].record);
     }
     return record_file_advance(file, err);
 }
