@@ -2,6 +2,7 @@
 
 #include "tb/bench/verilator.h"
 #include "tb/util/embed.h"
+#include "tb/util/files.h"
 #include "tb/util/interrupt.h"
 #include "tb/util/names.h"
 
@@ -92,6 +93,20 @@ static char *unnest(char *text) {
     return text;
 }
 
+/* The directives name every file that was read: `line 1 "FILE" 1. */
+static bool protect_sources(const char *folder, const char *text, error *err) {
+    static const char directive[] = "`line 1 \"";
+    for (const char *name = text; (name = strstr(name, directive));) {
+        name += strlen(directive);
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%.*s", *name == '/' ? "" : folder,
+                 (int)strcspn(name, "\"\n"), name);
+        if (!input_protect(path, err))
+            return false;
+    }
+    return true;
+}
+
 /* Verilator reads the list and follows the includes itself, so the text has all that counts. */
 static char *preprocess(const rtl_recipe *recipe, FILE *out, FILE *log, error *err) {
     static const char *const words[] = {"-E", "-Wno-fatal", "-F", "tex_unit.f"};
@@ -103,10 +118,11 @@ static char *preprocess(const rtl_recipe *recipe, FILE *out, FILE *log, error *e
     char *text = NULL;
     size_t size = 0;
     rewind(out);
-    if (getdelim(&text, &size, '\0', out) > 0)
+    if (getdelim(&text, &size, '\0', out) <= 0)
+        error_set(err, "tex_unit.f lists no source");
+    else if (protect_sources(recipe->folder, text, err))
         return unnest(text);
     free(text);
-    error_set(err, "tex_unit.f lists no source");
     return NULL;
 }
 
@@ -125,7 +141,7 @@ char *rtl_source_text(const rtl_recipe *recipe, error *err) {
     FILE *out = tmpfile(), *log = out ? tmpfile() : NULL;
     if (!log)
         error_set(err, "%s: %s", P_tmpdir, strerror(errno));
-    else if (!(text = preprocess(recipe, out, log, err)))
+    else if (!input_protect(list, err) || !(text = preprocess(recipe, out, log, err)))
         error_prefix(err, "%s", recipe->folder);
     if (log)
         fclose(log);

@@ -178,7 +178,8 @@ bool scene_draw_world(world *scene, scene_view *view, trace_sink *sink, error *e
     self.shader = shader_create(scene, self.raster, sink, err);
     bool ok = turns && self.vertices && self.raster && self.shader
                   ? sink->frame(sink, options->width, options->height, err)
-                  : fail(err, "out of memory");
+                  : fail(err, "%s: out of memory for drawing at %ux%u", scene->input,
+                         options->width, options->height);
     if (ok) {
         for (size_t i = 0; i < count; i++)
             turns[i] = turn_of(scene, view, i);

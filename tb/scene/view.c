@@ -1,5 +1,6 @@
 #include "tb/scene/view.h"
 
+#include "tb/util/names.h"
 #include "tb/util/text.h"
 
 #include <strings.h>
@@ -24,6 +25,7 @@ static const world_camera *camera_named(const world *scene, const char *name,
 /* Sets `found` to NULL for "none". */
 static bool find_camera(const world *scene, const char *name, const world_camera **found,
                         error *err) {
+    static const char *const none[] = {"none"};
     size_t count = arrlenu(scene->cameras);
     *found = camera_named(scene, name, strcmp);
     if (!*found)
@@ -31,7 +33,7 @@ static bool find_camera(const world *scene, const char *name, const world_camera
     uint64_t number;
     if (!*found && count && text_to_unsigned(name, 0, count - 1, &number, err))
         *found = &scene->cameras[number];
-    if (*found || strcasecmp(name, "none") == 0)
+    if (*found || names_index(NAMES(none), name) == 0)
         return true;
 
     error_set(err, "there is no camera \"%s\"; the scene has%s", name, count ? "" : " none");

@@ -1,4 +1,5 @@
 /* Plain images: read with stb_image, written with libpng. */
+#include <errno.h>
 #include <limits.h>
 #include <png.h>
 #include <stb_image.h>
@@ -54,11 +55,21 @@ static void *load_radiance(const stbi_io_callbacks *io, stream *from) {
     return texels;
 }
 
+/* stb_image will not say how large a PNG is that it finds too large. */
+static bool size_png(const uint8_t *bytes, size_t size, int *width, int *height) {
+    if (size < 24 || png_sig_cmp(bytes, 0, 8) || memcmp(bytes + 12, "IHDR", 4) != 0)
+        return false;
+    *width = png_get_int_32(bytes + 16);
+    *height = png_get_int_32(bytes + 20);
+    return true;
+}
+
 static bool decode(const uint8_t *bytes, size_t size, bool srgb, texsim_image *image, error *err) {
     int width, height;
     if (size > INT_MAX)
         return fail(err, "an image file may have at most 2 GiB");
-    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
+    if (!size_png(bytes, size, &width, &height) &&
+        !stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
         return fail(err, "not a readable PNG, JPEG, TGA, BMP, Radiance HDR, DDS, KTX or KTX2 file");
     bool hdr = stbi_is_hdr_from_memory(bytes, (int)size);
     *image = (texsim_image){.format = hdr ? TEXSIM_RGB9E5 : TEXSIM_RGBA8,
@@ -72,8 +83,11 @@ static bool decode(const uint8_t *bytes, size_t size, bool srgb, texsim_image *i
 
     const stbi_io_callbacks io = {stream_read, stream_skip, stream_ended};
     stream from = {.next = bytes, .end = bytes + size, .endless = hdr};
+    errno = 0;
     void *texels = hdr ? load_radiance(&io, &from)
                        : stbi_load_from_callbacks(&io, &from, &width, &height, NULL, 4);
+    if (!texels && errno == ENOMEM) /* stb_image may then give an earlier reason */
+        return fail(err, "out of memory for an image of %ux%u", image->width, image->height);
     if (from.truncated) {
         free(texels);
         return fail(err, "the image is cut short after %zu bytes", size);

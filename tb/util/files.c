@@ -18,6 +18,7 @@ typedef struct file_entry {
     bool is_input;
     size_t number;        /* of inputs before it */
     bool pending;         /* the temporary file exists */
+    bool clashes;         /* it was found to be an input too, after it was opened */
     char *destination;    /* with links resolved, so that a link stays a link */
     struct stat identity; /* of the regular file at the path; zero where there is none */
     struct file_entry *next;
@@ -79,7 +80,9 @@ static bool protect(const char *path, const struct stat *identity, error *err) {
     if (!S_ISREG(identity->st_mode))
         return true;
     pthread_mutex_lock(&entries_lock);
-    const file_entry *clash = find_entry(identity, false);
+    file_entry *clash = find_entry(identity, false);
+    if (clash)
+        clash->clashes = true;
     file_entry *entry = find_entry(identity, true);
     if (!entry && (entry = add_entry(true)) && set_identity(entry, identity) &&
         tsearch(entry, &by_number, compare_numbers))
@@ -182,13 +185,17 @@ static int standard_descriptor(const struct stat *file) {
     return -1;
 }
 
+static bool fail_as_input(const output *self, error *err) {
+    return fail(err, "%s: this output would overwrite an input", self->path);
+}
+
 static bool open_entry(file_entry *entry, error *err) {
     output *self = &entry->out;
     struct stat file;
     if ((strcmp(self->path, "-") == 0 ? fstat(STDOUT_FILENO, &file) : stat(self->path, &file)) != 0)
         return open_temporary(entry, err);
     if (find_entry(&file, true))
-        return fail(err, "%s: this output would overwrite an input", self->path);
+        return fail_as_input(self, err);
     if (S_ISREG(file.st_mode) && !set_identity(entry, &file))
         return fail(err, "out of memory");
     int standard = standard_descriptor(&file);
@@ -243,9 +250,13 @@ void output_abandon(output *self) {
 }
 
 bool outputs_commit(error *err) {
-    for (file_entry *entry = entries; entry; entry = entry->next)
+    for (file_entry *entry = entries; entry; entry = entry->next) {
+        /* A command may go on after an input has failed, as a sweep does. */
+        if (entry->clashes)
+            return fail_as_input(&entry->out, err);
         if (!output_close(&entry->out, err))
             return false;
+    }
     bool ok = true;
     interrupt_hold(); /* so that a trace and its side files change together */
     for (file_entry *entry = entries; ok && entry; entry = entry->next) {

@@ -18,11 +18,11 @@ static int fold(char c) {
 static bool matches(const char *name, const char *text) {
     while (*name && fold(*name) == fold(*text))
         name++, text++;
-    return !*name && !text[strspn(text, " \t")];
+    return !*name && !text[strspn(text, TEXT_SPACE)];
 }
 
 int names_index(names table, const char *text) {
-    text += strspn(text, " \t");
+    text += strspn(text, TEXT_SPACE);
     for (size_t i = 0; i < table.count; i++)
         if (matches(names_at(table, i), text))
             return (int)i;

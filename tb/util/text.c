@@ -18,7 +18,7 @@ char *text_format(const char *format, ...) {
 }
 
 static size_t leading_space(const char *text) {
-    return strspn(text, " \t\r\n\f\v");
+    return strspn(text, TEXT_SPACE);
 }
 
 char *text_trim(char *text) {

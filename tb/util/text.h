@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define TEXT_SPACE " \t\r\n\f\v"
+
 /* A new string, or NULL without memory. */
 __attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
 

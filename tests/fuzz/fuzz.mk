@@ -14,8 +14,9 @@ $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
 	    -print_final_stats=1 -artifact_prefix=$*- $*
 
 fuzzers: $(BUILD)/texsim $(BUILD)/tests/texfile/seeds_main
+	@.ci/install-packages clang libclang-rt-dev libomp-dev
 	@$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS="$(FUZZ_FLAGS)" LDFLAGS=-fsanitize=fuzzer \
-	    OPENMP= $(FUZZERS:%=$(FUZZ)/%_fuzz)
+	    $(FUZZERS:%=$(FUZZ)/%_fuzz)
 	@tests/fuzz/write-seeds $(BUILD) $(FUZZ)
 
 $(BUILD)/libreaders.a: $(call objects,tests/fuzz/replay.c \

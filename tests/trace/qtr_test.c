@@ -7,8 +7,40 @@
 /* It was converted from version1.jsonl. Never write it again: users have files like it. */
 #define FROZEN "tests/trace/version1.qtr"
 
+static void push_every_format(trace_sink *sink) {
+    static const uint32_t shapes[][4] = {
+        {TEXSIM_GL_TEXTURE_1D, 3, 1, 1},       {TEXSIM_GL_TEXTURE_3D, 2, 3, 4},
+        {TEXSIM_GL_TEXTURE_1D_ARRAY, 3, 2, 1}, {TEXSIM_GL_TEXTURE_2D_ARRAY, 1, 2, 3},
+        {TEXSIM_GL_TEXTURE_CUBE_MAP, 1, 1, 1}, {TEXSIM_GL_TEXTURE_CUBE_MAP_ARRAY, 1, 1, 12},
+        {TEXSIM_GL_TEXTURE_2D, 5, 3, 1}};
+    uint8_t bytes[256];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)i;
+    error err;
+    for (uint32_t format = 0; format <= TEXSIM_EAC_RG11_SNORM; format++) {
+        const uint32_t *shape = shapes[format < COUNT_OF(shapes) ? format : COUNT_OF(shapes) - 1];
+        texsim_image image = {format, false, false, shape[1], shape[2], shape[3], bytes + format};
+        texsim_texture *texture = texsim_texture_create(shape[0]);
+        ck_assert(!texsim_texture_set_level(texture, 0, 1, &image) &&
+                  sink->texture(sink, format, "", texture, &err));
+        texsim_texture_release(texture);
+    }
+    trace_update update = {1, 0, 1, {1, 2, 3}, {TEXSIM_RGBX8, false, false, 1, 1, 1, bytes}};
+    ck_assert(sink->update(sink, &update, &err));
+}
+
 START_TEST(a_version_1_file_opens_whole) {
     assert_same_transcript(transcript_of(FROZEN), transcript_of("tests/trace/version1.jsonl"));
+}
+
+/* What version1.qtr lacks: every format's name, every target, and an update off the origin of a
+ * later level. Frozen too. */
+START_TEST(a_version_1_file_of_every_format_and_target_opens_whole) {
+    transcript expected;
+    transcript_start(&expected);
+    push_every_format(&expected.sink);
+    assert_same_transcript(transcript_of("tests/trace/version1_formats.qtr"),
+                           transcript_end(&expected));
 }
 
 START_TEST(every_truncation_is_found) {
@@ -122,6 +154,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("trace/qtr");
     TCase *tcase = scratch_tcase(suite, "files");
     tcase_add_test(tcase, a_version_1_file_opens_whole);
+    tcase_add_test(tcase, a_version_1_file_of_every_format_and_target_opens_whole);
     tcase_add_test(tcase, every_truncation_is_found);
     tcase_add_test(tcase, a_flipped_bit_in_any_byte_is_found);
     tcase_add_test(tcase, bytes_after_the_end_are_found);

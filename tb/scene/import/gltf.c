@@ -1,7 +1,6 @@
 /* What Assimp 5.2 loses of a glTF file is taken from its JSON, or put where Assimp does look. */
 #include "tb/scene/import/import.h"
 
-#include "tb/util/files.h"
 #include "tb/util/names.h"
 #include "tb/util/text.h"
 
@@ -144,7 +143,7 @@ static bool prepare(importer *self, FILE *in, error *err) {
 }
 
 bool import_prepare_gltf(importer *self, error *err) {
-    FILE *in = input_open(self->scene->input, err);
+    FILE *in = import_open(self->scene->input, err);
     if (!in)
         return false;
     bool ok = prepare(self, in, err);

@@ -27,6 +27,9 @@ typedef struct importer {
  * its node renamed to GLTF_CAMERA_NODE. Other formats pass untouched. */
 bool import_prepare_gltf(importer *self, error *err);
 
+/* input_open, for a file within the limit on size. */
+FILE *import_open(const char *path, error *err);
+
 /* Sets the world's `imported`. */
 bool import_read(importer *self, error *err);
 

@@ -46,10 +46,20 @@ static enum aiReturn seek_file(struct aiFile *file, size_t offset, enum aiOrigin
                                                                                 : aiReturn_SUCCESS;
 }
 
+FILE *import_open(const char *path, error *err) {
+    FILE *stream = input_open(path, err);
+    struct stat file;
+    if (!stream || fstat(fileno(stream), &file) != 0 || file.st_size <= UINT32_MAX)
+        return stream;
+    error_set(err, "a scene's file must be smaller than 4 GiB");
+    fclose(stream);
+    return NULL;
+}
+
 static FILE *open_side_file(file_system *self, const char *name) {
     error cause;
     char *path = path_find(self->owner->scene->input, name, &cause);
-    FILE *stream = path ? input_open(path, &cause) : NULL;
+    FILE *stream = path ? import_open(path, &cause) : NULL;
     bool is_materials = path_has_extension(name, ".mtl");
     if (path && !stream)
         error_set(&self->unreadable, "%s: %s", path, cause.text);
@@ -67,7 +77,7 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     const importer *owner = self->owner;
     FILE *stream = strcmp(name, path_name(owner->scene->input)) != 0 ? open_side_file(self, name)
                    : owner->gltf ? fmemopen(owner->gltf, owner->gltf_size, "rb")
-                                 : input_open(owner->scene->input, &self->unreadable);
+                                 : import_open(owner->scene->input, &self->unreadable);
     open_file *file = stream ? calloc(1, sizeof *file) : NULL;
     if (!file) {
         if (stream)
@@ -106,7 +116,9 @@ bool import_read(importer *self, error *err) {
         scene->imported = aiImportFileExWithProperties(
             path_name(scene->input), aiProcess_Triangulate | aiProcess_GenUVCoords, &files.io,
             settings);
-        if (!scene->imported)
+        if (!scene->imported && strstr(aiGetErrorString(), "bad_alloc"))
+            error_set(err, "out of memory: the scene is too large, or a count in it is corrupt");
+        else if (!scene->imported)
             error_set(err, "%s", aiGetErrorString());
     }
     aiReleasePropertyStore(settings);
