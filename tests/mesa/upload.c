@@ -124,8 +124,12 @@ static bool upload_levels(const texsim_texture *texture, GLenum target, error *e
         for (unsigned face = 0; face < (cube ? 6 : 1); face++) {
             const texsim_image *image = texsim_texture_level(texture, face, level);
             GLenum face_target = cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target;
-            if (image && !upload_image(face_target, level, image, err))
-                return fail_at(err, "level %u", level);
+            if (!image || upload_image(face_target, level, image, err))
+                continue;
+            return target == GL_TEXTURE_3D && texsim_format_is_compressed(image->format)
+                       ? fail(err, "this OpenGL takes no 3D texture in %s",
+                              texsim_formats[image->format].name)
+                       : fail_at(err, "level %u", level);
         }
     }
     return true;
