@@ -83,7 +83,7 @@ void field_place(brush with, vec3 centre, float half_side) {
     glm_translate(to_texture, (vec3){-centre[0], -centre[1], -centre[2]});
 }
 
-float field_noise(vec3 point, float frequency, int octaves) {
+float field_noise(const vec3 point, float frequency, int octaves) {
     return stb_perlin_fbm_noise3(frequency * point[0] + 0.3F, frequency * point[1] + 0.6F,
                                  frequency * point[2] + 0.1F, 2.03F, 0.55F, octaves);
 }

@@ -20,6 +20,6 @@ brush field_brush(world *scene, const char *name, uint32_t texture, world_texgen
 void field_place(brush with, vec3 centre, float half_side);
 
 /* About -1 to 1. */
-float field_noise(vec3 point, float frequency, int octaves);
+float field_noise(const vec3 point, float frequency, int octaves);
 
 #endif

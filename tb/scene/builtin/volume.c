@@ -20,8 +20,7 @@ static void paint_nebula(vec3 point, vec4 rgba) {
     glm_vec3_rotate(swirled, 2.6F * radius, (vec3){0.3F, 0.6F, 0.74F});
     float wisp = glm_smoothstep(0.1F, 0.55F, field_noise(swirled, 2.7F, 4));
     brighten(rgba, 1 + 0.25F * wisp);
-    rgba[3] =
-        0.85F * wisp * below(radius, 0.8F, 0.17F) + 1.5F * below(radius, 0.16F, 0.2F);
+    rgba[3] = 0.85F * wisp * below(radius, 0.8F, 0.17F) + 1.5F * below(radius, 0.16F, 0.2F);
 }
 
 static void paint_agate(vec3 point, vec4 rgba) {
