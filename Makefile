@@ -3,8 +3,8 @@
 # make demo     installs the packages that it lacks, and co-simulates the built-in interior
 # make test     installs the packages that it lacks, and runs the suites and co-simulation
 # make suites   the same without installing; `make run-NAME` runs tests/NAME_test.c alone
-# make test-corpus CORPUS=DIR   checks every texture file under DIR, in lockstep
-# make lint     clang-format, clang-tidy, Verilator's lint, ShellCheck, flake8 and mypy
+# make packages   only installs the packages that the program needs
+# make clean    removes build/
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -12,7 +12,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wno-format-truncation -Wno-unknown-warning-option -Wno-psabi \
-            $(if $(WERROR),-Werror)
+            -Wno-pass-failed $(if $(WERROR),-Werror)
 LIBRARIES := assimp libpng jansson libzstd zlib inih stb
 TEST_LIBRARIES := check egl opengl
 
@@ -58,7 +58,8 @@ TB_ARCHIVES := $(BUILD)/libtb.a $(BUILD)/libmodel.a
 all: $(BUILD)/texsim library
 
 help:
-	@sed -nE '/^# make /,/^([^#]|$$)/s/^# ?//p' $(filter-out %.d,$(MAKEFILE_LIST))
+	@sed -nE '/^# make /,/^([^#]|$$)/s/^# ?//p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+	    awk -F '  +' '{printf "%-28s %s\n", $$1, $$2}'
 
 # Everything is compiled again when the compiler or its flags change, or another checkout uses the
 # same BUILD.
@@ -139,47 +140,23 @@ demo: packages
 	    --report $(BUILD)/demo/interior.html
 	@echo "Open $(BUILD)/demo/interior.html for the report. The frame and the statistics lie beside it."
 
-include tests/benchmark/benchmark.mk
-
-ENGINE ?= cosim
-.PHONY: test-corpus
-
-test-corpus: $(BUILD)/tests/texfile/corpus_main
-	@$< "$(CORPUS)" $(ENGINE)
-
+# A folder's own targets are in its .mk file, whose "# make" lines `make help` prints.
 include tb/install/install.mk
-include tests/install/install.mk
-include tests/fuzz/fuzz.mk
 include tb/report/html/html.mk
 include tb/sweep/sweep.mk
-include tests/debug/debug.mk
-include tests/figures/figures.mk
-
-TIDY_RUNS := $(addprefix tidy-,$(call sources,model tb tests))
-LINT_RUNS := lint-format lint-rtl lint-shim lint-shell $(TIDY_RUNS)
-.PHONY: lint $(LINT_RUNS)
-
-lint: $(LINT_RUNS)
-lint-format:
-	@clang-format --dry-run --Werror $(shell find model tb tests -name '*.[ch]' -o -name '*.cpp')
-lint-rtl:
-	verilator --lint-only -Wall --top-module tex_unit -F rtl/tex_unit.f
-lint-shim: $(RTL_BUNDLE)
-	@verilator --cc --trace-fst -Wno-fatal --top-module tex_unit --Mdir $(BUILD)/lint $<
-	clang-tidy --quiet tb/bench/rtl_shim.cpp -- -DVM_TRACE=1 -fno-caret-diagnostics \
-	    -isystem $(BUILD)/lint -isystem $$(verilator --getenv VERILATOR_ROOT)/include
-lint-shell:
-	shellcheck $(wildcard .ci/*)
-$(TIDY_RUNS): tidy-%:
-	@echo "TIDY  $*" && clang-tidy --quiet $* -- $(COMMON_FLAGS) -DTEX_ISA=baseline \
-	    -fno-caret-diagnostics $(if $(filter model/%,$*),,$(TB_FLAGS))
-
+include tests/support/lint.mk
 include tests/support/tools.mk
 include tests/regress/regress.mk
+include tests/benchmark/benchmark.mk
 include tests/compare/compare.mk
 include tests/coverage/coverage.mk
+include tests/debug/debug.mk
+include tests/figures/figures.mk
 include tests/formal/formal.mk
+include tests/fuzz/fuzz.mk
+include tests/install/install.mk
 include tests/mutate/mutate.mk
+include tests/texfile/texfile.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -9,8 +9,9 @@ FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 .PHONY: fuzzers $(FUZZERS:%=fuzz-%)
 
 # Each fuzzer's corpus grows in a folder of its name. An input that fails is left beside it.
+# One thread keeps an input's coverage the same from run to run.
 $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
-	cd $(FUZZ) && ./$*_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=25 \
+	cd $(FUZZ) && OMP_NUM_THREADS=1 ./$*_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=25 \
 	    -print_final_stats=1 -artifact_prefix=$*- $*
 
 fuzzers: $(BUILD)/texsim $(BUILD)/tests/texfile/seeds_main
