@@ -20,11 +20,8 @@ bool settle_config(invocation *call, error *err) {
     for (size_t i = 0; i < call->assignment_count; i++)
         if (!config_assign(&call->bench.config, call->assignments[i], err))
             return fail_at(err, "--set");
-    /* The built-in scenes are there to be run on any unit. */
-    bool all_builtin = true;
-    for (size_t i = 0; i < call->operand_count; i++)
-        all_builtin &= scene_is_builtin(call->operands[i]);
-    call->scene.no_srgb |= all_builtin && !(call->bench.config.unit.features & TEXSIM_FEATURE_SRGB);
+    if (call->operand_count)
+        scene_suit_unit(&call->scene, call->operands[0], call->bench.config.unit.features);
     return config_check(&call->bench.config, err);
 }
 

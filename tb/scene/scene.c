@@ -3,6 +3,7 @@
 #include "tb/scene/recode.h"
 #include "tb/scene/render.h"
 #include "tb/scene/textures.h"
+#include "texsim/config.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -25,6 +26,10 @@ static bool check_options(const scene_options *options, error *err) {
 
 bool scene_is_builtin(const char *input) {
     return strncasecmp(input, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
+}
+
+void scene_suit_unit(scene_options *options, const char *input, uint32_t features) {
+    options->no_srgb |= scene_is_builtin(input) && !(features & TEXSIM_FEATURE_SRGB);
 }
 
 static bool load_world(world *scene, world_extent *extent, error *err) {

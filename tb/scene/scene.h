@@ -68,6 +68,9 @@ bool scene_describe(const char *input, FILE *out, error *err);
 
 bool scene_is_builtin(const char *input);
 
+/* The built-in scenes are there to be run on any unit, so one without sRGB gets `no_srgb`. */
+void scene_suit_unit(scene_options *options, const char *input, uint32_t features);
+
 /* The name (without "builtin:") and a one-line summary of a built-in scene; false past the last. */
 bool scene_builtin(size_t index, const char **name, const char **summary);
 

@@ -27,7 +27,8 @@ static bool name_axis(const sweep_plan *self, sweep_axis *axis, const char *name
         return false;
     snprintf(axis->name, sizeof axis->name, "%s", all[index]);
     axis->scene_key = (size_t)index - CONFIG_KEY_COUNT;
-    bool loads = !strcmp(axis->name, "texture-format") || !strcmp(axis->name, "all-textures");
+    static const char *const act_on_loading[] = {"texture-format", "all-textures", "no-srgb"};
+    bool loads = names_index(NAMES(act_on_loading), axis->name) >= 0;
     axis->stage = axis->scene_key >= scene.count ? SWEEP_SIMULATE
                   : loads                        ? SWEEP_LOAD
                                                  : SWEEP_RASTERIZE;
@@ -203,6 +204,7 @@ sweep_point sweep_plan_point(const sweep_plan *self, size_t rank) {
         else if (axis != self->config_axis)
             config_set(&point.bench.config, axis->name, point.values[i], &checked_before);
     }
+    scene_suit_unit(&point.scene, point.input, point.bench.config.unit.features);
     return point;
 }
 

@@ -16,7 +16,7 @@ typedef struct source {
     size_t views_left;
 } source;
 
-/* A source under one choice of the other scene options. Its points index the work's ranks. */
+/* A source under one choice of the other scene options. Its points index the scheduler's ranks. */
 typedef struct view {
     source *from;
     recording *quads; /* NULL after a failure */
@@ -27,6 +27,7 @@ typedef struct view {
 
 typedef struct scheduler {
     sweep_work *work;
+    size_t *ranks; /* the work's, by view */
     source *sources;
     view *views;
     size_t source_count, view_count;
@@ -39,28 +40,45 @@ typedef struct scheduler {
     error *err;
 } scheduler;
 
-static bool starts_group(const sweep_work *work, size_t index, sweep_stage stage) {
-    size_t size = work->plan->points_sharing[stage];
-    return index == 0 || work->ranks[index] / size != work->ranks[index - 1] / size;
-}
-
-static bool group_points(scheduler *self) {
+/* `first` to `end` are the work's points of one input and one choice of loading options. */
+static void group_source(scheduler *self, size_t first, size_t end, bool no_srgb) {
     const sweep_work *work = self->work;
-    size_t most = work->plan->points / work->plan->points_sharing[SWEEP_RASTERIZE];
-    self->sources = calloc(most, sizeof *self->sources);
-    self->views = calloc(most, sizeof *self->views);
-    for (size_t i = 0; self->sources && self->views && i < work->count; i++) {
-        if (starts_group(work, i, SWEEP_LOAD))
-            self->sources[self->source_count++].shelf = TEXTURE_SHELF_INIT;
-        source *from = &self->sources[self->source_count - 1];
-        if (starts_group(work, i, SWEEP_RASTERIZE)) {
-            self->views[self->view_count++] = (view){.from = from, .next_point = i};
+    size_t view_size = work->plan->points_sharing[SWEEP_RASTERIZE];
+    source *from = NULL;
+    for (size_t i = first; i < end; i++) {
+        size_t rank = work->ranks[i], place = self->points_unstarted;
+        if (sweep_plan_point(work->plan, rank).scene.no_srgb != no_srgb)
+            continue;
+        if (!from || rank / view_size != self->ranks[place - 1] / view_size) {
+            from = from ? from : &self->sources[self->source_count++];
+            from->shelf = TEXTURE_SHELF_INIT;
             from->views_left++;
+            self->views[self->view_count++] = (view){.from = from, .next_point = place};
         }
-        self->views[self->view_count - 1].end_point = i + 1;
+        self->ranks[self->points_unstarted++] = rank;
+        self->views[self->view_count - 1].end_point = place + 1;
         self->views[self->view_count - 1].points_left++;
     }
-    return self->sources && self->views;
+}
+
+/* Whether a built-in scene is loaded as sRGB depends on the unit, which splits its points in two.
+ */
+static bool group_points(scheduler *self) {
+    const sweep_work *work = self->work;
+    const size_t *sharing = work->plan->points_sharing;
+    self->sources = calloc(2 * work->plan->points / sharing[SWEEP_LOAD], sizeof *self->sources);
+    self->views = calloc(2 * work->plan->points / sharing[SWEEP_RASTERIZE], sizeof *self->views);
+    self->ranks = calloc(work->count + 1, sizeof *self->ranks);
+    if (!self->sources || !self->views || !self->ranks)
+        return false;
+    for (size_t first = 0, end = 0; first < work->count; first = end) {
+        size_t load = work->ranks[first] / sharing[SWEEP_LOAD];
+        while (end < work->count && work->ranks[end] / sharing[SWEEP_LOAD] == load)
+            end++;
+        group_source(self, first, end, false);
+        group_source(self, first, end, true);
+    }
+    return true;
 }
 
 static void close_source(source *self) {
@@ -86,7 +104,7 @@ static void pass_warning(void *context, const char *text) {
 }
 
 static sweep_point point_at(scheduler *self, size_t index) {
-    sweep_point point = sweep_plan_point(self->work->plan, self->work->ranks[index]);
+    sweep_point point = sweep_plan_point(self->work->plan, self->ranks[index]);
     point.scene.on_warning = pass_warning;
     point.scene.context = self;
     return point;
@@ -207,7 +225,6 @@ bool sweep_schedule(sweep_work *work, error *err) {
     scheduler self = {.work = work,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .changed = PTHREAD_COND_INITIALIZER,
-                      .points_unstarted = work->count,
                       .err = err};
     self.stopped = !group_points(&self) && !fail(err, "out of memory");
     /* A scene decodes its textures in a parallel region of its own. */
@@ -219,6 +236,7 @@ bool sweep_schedule(sweep_work *work, error *err) {
         close_view(&self.views[i]);
     for (size_t i = 0; i < self.source_count; i++)
         close_source(&self.sources[i]);
+    free(self.ranks);
     free(self.views);
     free(self.sources);
     return !self.stopped;

@@ -131,7 +131,7 @@ static const struct {
     {"builtin:floor --frames 1", "--frames"},
     {"builtin:floor --size 8192x8", "at most 4096"},
     {"builtin:floor --size 8x8 --camera lost", "no camera"},
-    {"builtin:floor --size 8x8 --set features.srgb=off", "features.srgb"},
+    {"builtin:floor --size 8x8 --texture-format BC1 --set features.bc=off", "features.bc"},
 };
 
 START_TEST(a_mistake_is_named_and_leaves_no_file) {

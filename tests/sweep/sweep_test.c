@@ -40,8 +40,8 @@ static void assert_row_equals_run(sheet table, size_t row, const char *options) 
     fprintf(out, "%s %s", sheet_text(table, row, "input"), options);
     for (const char **key = table.header + 1; strcmp(*key, "status") != 0; key++) {
         const char *value = sheet_text(table, row, *key);
-        if (strcmp(*key, "double-sided") == 0)
-            fputs(strcmp(value, "on") == 0 ? " --double-sided" : "", out);
+        if (strcmp(value, "on") == 0 || strcmp(value, "off") == 0)
+            fprintf(out, strcmp(value, "on") == 0 ? " --%s" : "%.0s", *key);
         else
             fprintf(out, strchr(*key, '.') ? " --set %s=%s" : " --%s %s", *key, value);
     }
@@ -60,6 +60,7 @@ static const struct {
 } grids[] = {
     {"builtin:floor", "--size 128x72 --set memory.jitter=30",
      "--vary texture.layout=row_major,morton --vary aniso=1,16 --vary cache.size=1k", 4},
+    {"builtin:tunnel", "--size 32x18", "--vary config=fpga,default --vary aniso=1,2", 4},
     {"a.obj", "--size 48x32 --target 0,0,-9",
      "--vary order=scanline,morton --vary texture-format=BC1,RGB565 --vary eye=0:1:2,0:-2:2 "
      "--vary double-sided=off,on",
@@ -102,6 +103,14 @@ START_TEST(rows_go_by_input_and_then_with_the_last_key_fastest) {
         ck_assert_str_eq(sheet_text(table, row, "filter"), row & 1 ? "linear" : "nearest");
     }
     assert_contains(summary, "loaded 4, rasterized 8, simulated 16");
+}
+
+START_TEST(every_option_that_acts_on_loading_loads_again) {
+    write_scene();
+    assert_contains(
+        succeed("texsim sweep a.obj --size 8x8 --vary no-srgb=off,on --vary all-textures=off,on "
+                "--vary texture-format=RGBA8,BC1 --vary double-sided=off,on --csv all.csv"),
+        "loaded 8, rasterized 16, simulated 16");
 }
 
 START_TEST(a_piped_trace_is_read_once_for_all_its_points) {
@@ -209,6 +218,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tcase, each_row_equals_the_single_run, 0, COUNT_OF(grids));
     tcase_add_test(tcase, rows_do_not_depend_on_the_number_of_threads);
     tcase_add_test(tcase, rows_go_by_input_and_then_with_the_last_key_fastest);
+    tcase_add_test(tcase, every_option_that_acts_on_loading_loads_again);
     tcase_add_test(tcase, a_piped_trace_is_read_once_for_all_its_points);
     tcase_add_test(tcase, a_sweep_with_no_possible_point_is_an_error);
     tcase_add_test(tcase, an_impossible_combination_is_a_marked_row);
