@@ -9,7 +9,7 @@ enum { WINDOW_CAPACITY = 16384 };
 
 typedef struct window {
     size_t count;
-    size_t answered; /* the first so many need nothing more */
+    size_t answered;  /* the first so many need nothing more */
     bool keeps_quads; /* only a listener needs them */
     bool textured[WINDOW_CAPACITY];
     trace_quad quads[WINDOW_CAPACITY];
