@@ -156,6 +156,7 @@ include tests/formal/formal.mk
 include tests/fuzz/fuzz.mk
 include tests/install/install.mk
 include tests/mutate/mutate.mk
+include tests/synth/synth.mk
 include tests/texfile/texfile.mk
 
 clean:

@@ -51,6 +51,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         *(key == 'm' ? &given->model_only : &given->one_isa) = true;
     else if (key == 'w')
         given->rtl.wave_path = text;
+    else if (key == 'N')
+        given->rtl.recipe = (rtl_recipe){.folder = text, .netlist = true, .quick = true};
     else if (key != ARGP_KEY_ARG)
         return ARGP_ERR_UNKNOWN;
     else if ((row = matrix_find(text, &err)) >= 0)
@@ -184,6 +186,7 @@ int main(int argc, char **argv) {
         {"model-only", 'm', NULL, 0, "leave out the RTL", 0},
         {"one-isa", 'i', NULL, 0, "do not repeat each run on the other instruction sets", 0},
         {"wave", 'w', "F.fst", 0, "write the RTL's signals; for one run", 0},
+        {"netlist", 'N', "DIR", 0, "take this netlist for the RTL; for its one configuration", 0},
         {0}};
     const struct argp parser = {
         .options = options,
