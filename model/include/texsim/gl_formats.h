@@ -5,6 +5,8 @@
 #include "texsim/pixels.h"
 #include "texsim/sampler.h"
 
+TEXSIM_BEGIN_DECLS
+
 enum {
     TEXSIM_GL_RG = 0x8227,
     TEXSIM_GL_RGB = 0x1907,
@@ -133,5 +135,7 @@ texsim_error texsim_gl_pixel_layout(uint32_t format, uint32_t type, texsim_pixel
 
 /* Narrows a layout to the channels that a base format keeps. Luminance and intensity take red. */
 void texsim_gl_keep_channels(uint32_t base, texsim_pixel_layout *layout);
+
+TEXSIM_END_DECLS
 
 #endif
