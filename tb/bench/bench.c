@@ -153,10 +153,9 @@ static bool send(bench *self, const trace_quad *quads, size_t count, error *err)
     window *open = &self->window;
     for (size_t i = 0; i < count; i++) {
         /* Later quads come from memory meanwhile. A prefetch cannot fault. */
-        for (size_t byte = 0; byte < sizeof *quads;
-             byte += 64) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            __builtin_prefetch(
-                (const void *)((uintptr_t)&quads[i] + LONGEST_RUN * sizeof *quads + byte));
+        uintptr_t later = (uintptr_t)&quads[i] + LONGEST_RUN * sizeof *quads;
+        for (size_t byte = 0; byte < sizeof *quads; byte += 64)
+            __builtin_prefetch((void *)(later + byte)); // NOLINT(performance-no-int-to-ptr)
         self->request.quad = quads[i].quad;
         if (!driver_send(&self->driver, &self->request, err))
             return false;

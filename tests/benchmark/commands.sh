@@ -70,8 +70,8 @@ for side in 4 512 8192; do
     make_input $side.png "$texsim" run builtin:tunnel --size ${side}x$side --engine functional \
         --image $side.png
 done
-printf '%s\n' 'newmtl plain' 'map_Kd 512.png' 'newmtl holes' 'map_Kd 512.png' 'map_d 512.png' \
-    'newmtl maps' 'map_Kd 512.png' 'map_Ks 512.png' 'map_Ke 4.png' 'norm 512.png' \
+printf '%s\n' 'newmtl plain' 'map_Kd 512.png' 'newmtl holes' 'map_Kd 512.png' 'map_d 4.png' \
+    'newmtl maps' 'map_Kd 512.png' 'map_Ke 4.png' \
     'newmtl large' 'map_Kd 8192.png' >grid.mtl
 for material in plain holes maps large; do make_input $material.obj grid 1 $material; done
 make_input tiny.obj grid 708 plain
@@ -108,8 +108,8 @@ row "interior at 4K, functional, --image" \
     "$texsim" run builtin:interior "${uhd[@]}" --engine functional --image out.png
 square=(--size 2048x2048 --eye "0.5,0.5,0.8" --target "0.5,0.5,0" --engine functional)
 row "1 M quads, functional" "$texsim" run plain.obj "${square[@]}"
-row "1 M quads with alpha cut-outs" "$texsim" run holes.obj "${square[@]}"
-row "1 M quads of 4 maps, --all-textures" "$texsim" run maps.obj "${square[@]}" --all-textures
+row "2 M quads of a colour and a cut-out map" "$texsim" run holes.obj "${square[@]}"
+row "2 M quads of two maps, --all-textures" "$texsim" run maps.obj "${square[@]}" --all-textures
 row "1 M quads on an 8192x8192 PNG" "$texsim" run large.obj "${square[@]}"
 row "the same 8192x8192 PNG as BC1" "$texsim" run large.obj "${square[@]}" --texture-format BC1
 row "1 M tiny triangles from OBJ" "$texsim" run tiny.obj "${square[@]}"
