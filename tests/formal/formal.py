@@ -19,29 +19,59 @@ ABC = str(Path(YOSYS).with_name("yosys-abc"))
 SIMPLIFY = "strash; scleanup; dc2; lcorr; scorr; dc2"
 
 
+def run(command: list[str], log: Path) -> str:
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                            check=False)
+    with log.open("a") as file:
+        file.write(f"{' '.join(command)}\n{result.stdout}")
+    return result.stdout if result.returncode == 0 else ""
+
+
 @dataclass(frozen=True)
-class Method:
-    claim: str
-    steps: tuple[tuple[str, str], ...]  # ABC's commands, and what it says when they succeed
-    from_zero: bool = False  # registers start at zero, not at every value
+class Graph:
+    """A harness as gates. An output is high where its assertion fails or its cover is reached."""
+    stem: Path
+    labels: list[str]
 
+    def own(self, covers: bool) -> list[str]:
+        return [label for label in self.labels if label.startswith("cover_") == covers]
 
-def bounded(cycles: int) -> Method:
-    return Method(f"hold for {cycles} cycles (bounded)",
-                  ((f"orpos; {SIMPLIFY}; bmc3 -g -F {cycles}",
-                    f"No output asserted in {cycles} "),),
-                  from_zero=True)
+    def read(self, covers: bool, from_zero: bool) -> str:
+        """Registers start at zero, or at every value."""
+        others = [i for i, label in enumerate(self.labels) if label not in self.own(covers)]
+        return "; ".join([f"read {self.stem}.{'zero' if from_zero else 'free'}.aig",
+                          *(f"zeropo -N {i}; removepo -N {i}" for i in reversed(others)),
+                          SIMPLIFY if from_zero else "scleanup"])
 
+    def abc(self, commands: str) -> str:
+        return run([ABC, "-q", commands], self.stem.with_suffix(".log"))
 
-def inductive(depth: int) -> Method:
-    return Method(f"proved by {depth}-step induction",
-                  ((f"orpos; scleanup; bmc3 -F {depth + 1}", f"No output asserted in {depth + 1} "),
-                   (f"orpos; scleanup; dc2; ind -F {depth + 1}", "Networks are equivalent")))
+    def search(self, reading: str, covers: bool, cycles: int) -> set[str]:
+        """The labels of the outputs that can be high within so many cycles."""
+        said = self.abc(f"{reading}; bmc3 -g -a -F {cycles}")
+        if not re.search(r"No output asserted|outputs are (found to be )?SAT", said):
+            sys.exit(f"formal: ABC gave no verdict: see {self.stem}.log")
+        return {self.own(covers)[int(i)] for i in re.findall(r"Output +(\d+) was", said)}
 
+    def search_from_reset(self, covers: bool, from_zero: bool, cycles: int) -> set[str]:
+        return self.search(self.read(covers, from_zero), covers, cycles)
 
-def reached(cycles: int, from_zero: bool) -> Method:
-    return Method("reached", ((f"{SIMPLIFY if from_zero else 'strash'}; bmc3 -g -a -F {cycles}",
-                               r"All \d+ outputs are found to be SAT"),), from_zero)
+    def not_inductive(self, depth: int) -> set[str]:
+        """The assertions that can fail after `depth` cycles in which all held, from any state.
+        ABC's own `ind` tries them as one, which is far slower and does not name them."""
+        step = self.stem.with_suffix(".step.blif")
+        self.abc(f"{self.read(False, False)}; frames -F {depth + 1}; strash; write_blif {step}")
+        text = re.sub(r"(?m)^\.latch +\S+ +(\S+).*", r".inputs \1",
+                      step.read_text().replace("\\\n", ""))
+        outputs = re.findall(r"(?m)^\.outputs (.*)", text)[0]  # cycle by cycle
+        count = len(self.own(False))
+        earlier, last = outputs.split()[:-count], outputs.split()[-count:]
+        gates = [".latch all_held later 0", f".names {' '.join(earlier)} all_held",
+                 f"{'0' * count * depth} 1",
+                 *(f".names all_held {output} later {output}_first\n110 1" for output in last)]
+        step.write_text(text.replace(outputs, " ".join(f"{output}_first" for output in last))
+                        .replace(".end", "\n".join([*gates, ".end"])))
+        return self.search(f"read {step}; strash", False, 1)
 
 
 @dataclass(frozen=True)
@@ -49,36 +79,31 @@ class Proof:
     name: str
     top: str
     options: str
-    assertions: Method
-    covers: Method
+    cycles: int  # the depth of the induction, or the bound
+    bounded: bool
+    cover_cycles: int
 
 
 def queue(depth: int, latency: int) -> Proof:
-    return Proof(f"queue_{depth}", "queue_proof", f"-GDepth={depth} -GLatency={latency}",
-                 inductive(2), reached(depth + latency + 8, from_zero=False))
+    return Proof(f"queue_{depth}", "queue_proof", f"-GDepth={depth} -GLatency={latency}", 2, False,
+                 depth + latency + 8)
 
 
-def cache(name: str, options: str, method: Method = inductive(6)) -> Proof:
-    return Proof(f"cache_{name}", "cache_proof", options, method, reached(36, from_zero=True))
+def cache(name: str, options: str, cycles: int, bounded: bool = False) -> Proof:
+    return Proof(f"cache_{name}", "cache_proof", options + ("" if bounded else " -DLEMMAS"), cycles,
+                 bounded, 36)
 
 
 PROOFS = [
-    cache("raw", "-DLEMMAS -GBanks=2 -GWays=1 -GBusBytes=128"),
-    cache("burst", "-DLEMMAS -GBanks=1 -GWays=2 -GBusBytes=32"),
-    cache("bounded", "-GBanks=2 -GWays=2 -GBusBytes=64", bounded(22)),
+    cache("raw", "-GBanks=2 -GWays=1 -GBusBytes=128", 6),
+    cache("burst", "-GBanks=1 -GWays=2 -GBusBytes=32", 6),
+    cache("bounded", "-GBanks=2 -GWays=2 -GBusBytes=64", 22, bounded=True),
     queue(1, 1), queue(2, 3), queue(3, 2), queue(4, 1), queue(7, 5), queue(16, 7), queue(48, 3),
 ]
 
 
-def run(command: list[str], log: Path) -> str:
-    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                            check=False)
-    log.write_text(f"{' '.join(command)}\n{result.stdout}")
-    return result.stdout if result.returncode == 0 else ""
-
-
-def elaborate(proof: Proof, stem: Path) -> list[str]:
-    """Writes the graph twice, with free and with cleared registers. Returns its outputs' labels."""
+def elaborate(proof: Proof, stem: Path) -> Graph:
+    """Writes the graph twice: with free registers, and with cleared ones."""
     script = f"""
         read_slang --allow-hierarchical-const --top {proof.top} {proof.options} \
             -F rtl/tex_unit.f {HERE / proof.top}.sv
@@ -86,35 +111,31 @@ def elaborate(proof: Proof, stem: Path) -> list[str]:
         memory_map; setundef -undriven -anyseq; dffunmap; techmap; aigmap
         write_aiger -zinit -ywmap {stem}.json {stem}.free.aig
         setundef -zero -init; write_aiger -zinit {stem}.zero.aig"""
+    for old in stem.parent.glob(f"{stem.name}.*"):
+        old.unlink()
     stem.with_suffix(".ys").write_text(script)
     if not run([YOSYS, f"{stem}.ys"], stem.with_suffix(".log")):
-        return []
+        sys.exit(f"formal: Yosys could not read the harness: see {stem}.log")
     names = json.loads(stem.with_suffix(".json").read_text())["asserts"]
-    return [name[-1].lstrip("\\") for name in names]
-
-
-def holds(stem: Path, kind: str, method: Method, wanted: list[bool]) -> bool:
-    graph = f"{stem}.{'zero' if method.from_zero else 'free'}.aig"
-    others = [index for index, keep in enumerate(wanted) if not keep]
-    choose = "".join(f"zeropo -N {index}; removepo -N {index}; " for index in reversed(others))
-    return any(wanted) and all(
-        re.search(success, run([ABC, "-q", f"read {graph}; {choose}{commands}"],
-                               Path(f"{stem}.{kind}{step}.log")))
-        for step, (commands, success) in enumerate(method.steps))
+    return Graph(stem, [name[-1].lstrip("\\") for name in names])
 
 
 def prove(proof: Proof, folder: Path) -> bool:
-    stem = folder / proof.name
-    labels = elaborate(proof, stem)
-    verdicts, passed = [], True
-    for kind, method in (("assertions", proof.assertions), ("covers", proof.covers)):
-        wanted = [label.startswith("cover_") == (kind == "covers") for label in labels]
-        good = holds(stem, kind, method, wanted)
-        verdicts.append(f"{sum(wanted)} {kind} {method.claim if good else 'FAILED'}")
-        passed &= good
-    print(f"{proof.name:<14}{', '.join(verdicts)}{'' if passed else f': see {stem}.*log'}",
-          flush=True)
-    return passed
+    graph = elaborate(proof, folder / proof.name)
+    assertions, covers = graph.own(False), graph.own(True)
+    # An induction's base has one more cycle, in which the registers take their first values.
+    false = graph.search_from_reset(False, proof.bounded, proof.cycles + (not proof.bounded))
+    faults = {
+        "false": false,
+        "not inductive": set() if proof.bounded or false else graph.not_inductive(proof.cycles),
+        "never reached": set(covers) - graph.search_from_reset(True, True, proof.cover_cycles)}
+    method = (f"hold for {proof.cycles} cycles (bounded)" if proof.bounded
+              else f"proved by {proof.cycles}-step induction")
+    failure = "; ".join(f"{kind}: {' '.join(sorted(labels))}"
+                        for kind, labels in faults.items() if labels)
+    success = f"{len(assertions)} assertions {method}, {len(covers)} covers reached"
+    print(f"{proof.name:<14}{f'FAILED: {failure}' if failure else success}", flush=True)
+    return not failure
 
 
 def main(folder: Path, names: list[str]) -> int:
