@@ -103,8 +103,7 @@ static const char *const overwrites[] = {
     "texsim sweep t.jsonl --vary cache.ways=1,2 --csv textures/corners.png",
     "texsim sweep t.jsonl --vary config=c.ini --csv c.ini",
     "texsim study t.jsonl --din textures/corners.png",
-    "mkdir r && echo a.sv >r/tex_unit.f && ln c.ini r/a.sv && "
-    "texsim cosim t.jsonl --rtl-dir r --stats c.ini",
+    "echo c.ini >tex_unit.f && texsim cosim t.jsonl --rtl-dir . --stats c.ini",
     "texsim convert t.jsonl t.jsonl",
     "texsim convert moved.jsonl side.jsonl",
 };
