@@ -73,7 +73,7 @@ $(BUILD)/settings:
 # -MT names the object through the variable, so that its headers count however BUILD is spelt.
 COMPILE = @mkdir -p $(@D) && echo "  CC  $<" && \
           $(CC) $(COMMON_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@ \
-          -MMD -MP -MT '$$(BUILD)/$(patsubst $(abspath $(BUILD))/%,%,$(abspath $@))'
+          -MMD -MP -MT '$$(BUILD)/$(subst $(abspath $(BUILD))/,,$(abspath $@))'
 
 $(BUILD)/obj/model/%.o: model/%.c $(BUILD)/settings
 	$(COMPILE) -fPIC
