@@ -59,11 +59,13 @@ module tex_fetch
 
   always_comb begin
     automatic logic [BankBits-1:0] bank = BankBits'(lowest_bit(32'(waiting)));
-    automatic miss_t miss = misses_i.miss[bank];
+    automatic miss_t miss = '0;
     automatic format_e format = format_among(Features, misses_i.format);
     automatic logic [2:0] bytes_log2 = tile_bytes_log2(format);
     automatic logic [RawBits-1:0] found = '0;  // at most one entry has the beat
     if (bytes_log2 == 7) bytes_log2 = 6;
+    // Chosen by a mask, which is known sooner than the bank's number.
+    for (int b = 0; b < Banks; b++) miss |= waiting[b] && !later[b] ? misses_i.miss[b] : '0;
 
     fill = '{
         bank: bank,

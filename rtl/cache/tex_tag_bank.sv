@@ -18,7 +18,7 @@ module tex_tag_bank
     input  logic [SetBits-1:0]  set_i,
     input  logic [TagBits-1:0]  tag_i,
     input  logic [3:0]          priority_i,
-    input  pass_number_t        passes_i,       // so far, with this one
+    input  pass_number_t        passes_i,       // so far, with this one; 0 in a sweep
     input  logic [7:0]          random_i,
     output logic                miss_o,
     output logic [LineBits-1:0] line_o,
@@ -81,7 +81,7 @@ module tex_tag_bank
 
     always_ff @(posedge clk_i) begin
       if (claimed) tags_q[set_i] <= tag_i;
-      if (taken || (sweep_i && first_sweep_i)) readers_q[set_i] <= sweep_i ? '0 : passes_i;
+      if (taken || (sweep_i && first_sweep_i)) readers_q[set_i] <= passes_i;
       if (look_up_i || sweep_i) begin
         automatic standing_t next = standing[w];
         if (hits == '0 || Policy != PolicyFifo) begin

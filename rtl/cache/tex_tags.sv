@@ -117,7 +117,7 @@ module tex_tags
         .set_i(sweeping_o ? swept_q : set),
         .tag_i(TagBits'({format1_q, half_q[1], address} >> TagShift)),
         .priority_i(priority_q),
-        .passes_i(pass_q + 1'b1),
+        .passes_i(sweeping_o ? '0 : pass_q + 1'b1),
         .random_i(random_q[7:0]),
         .miss_o(missed[b]),
         .line_o(line),
