@@ -32,6 +32,27 @@ START_TEST(the_rotated_load_runs_at_0_45_trilinear_quads_a_clock) {
 }
 END_TEST
 
+START_TEST(the_floor_load_takes_1_10_cycles_a_probe_at_16x) {
+    bench_options options = {.engine = ENGINE_CYCLE, .config = bench_config_default()};
+    options.config.memory.latency = 1;
+    options.config.unit.bus_bytes = 64;
+    load ground = {0};
+    error err;
+    ck_assert_msg(load_floor(&ground, &err), "%s", err.text);
+    load_set_filter(&ground, &load_filters[LOAD_ANISOTROPIC]);
+    bench *unit = bench_open(&options, &err);
+    trace_sink *sink = unit ? bench_sink(unit) : NULL;
+    ck_assert_msg(sink && load_define(&ground, sink, &err) &&
+                      sink->quads(sink, ground.quads, ground.quad_count, &err) &&
+                      bench_finish(unit, &err),
+                  "%s", err.text);
+    bench_stats stats = bench_statistics(unit);
+    ck_assert_double_le((double)stats.cycles / stats.counters[TEXSIM_COUNT_PROBES], 1.10);
+    bench_close(unit);
+    load_free(&ground);
+}
+END_TEST
+
 /* Wrong coordinates, or lanes that were not a quad, would give unrelated noise: 40 steps off. */
 START_TEST(llvmpipe_is_timed_on_the_same_samples) {
     enum { QUADS = 256 };
@@ -73,6 +94,7 @@ Suite *test_suite(void) {
                      ON_CYCLE | ON_RTL);
     harness_add_test(suite, the_rotated_load_runs_at_0_45_trilinear_quads_a_clock,
                      ON_CYCLE | ON_RTL);
+    harness_add_test(suite, the_floor_load_takes_1_10_cycles_a_probe_at_16x, ON_CYCLE);
     harness_add_test(suite, llvmpipe_is_timed_on_the_same_samples, ON_FUNCTIONAL);
     return suite;
 }

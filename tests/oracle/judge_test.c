@@ -1,4 +1,4 @@
-/* The oracle against values worked by hand, and that its verdict can go either way. */
+/* The oracle against worked examples, and that its verdict can go either way. */
 #include "tests/oracle/judge.h"
 #include "tests/sampler/request.h"
 #include "tests/sampler/specimen.h"
