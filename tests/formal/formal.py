@@ -48,7 +48,7 @@ class Graph:
 
     def search(self, reading: str, covers: bool, cycles: int) -> set[str]:
         """The labels of the outputs that can be high within so many cycles."""
-        said = self.abc(f"{reading}; bmc3 -g -a -F {cycles}")
+        said = self.abc(f"{reading}; bmc3 -g -a -x -F {cycles}")  # without -x, -a can crash
         if not re.search(r"No output asserted|outputs are (found to be )?SAT", said):
             sys.exit(f"formal: ABC gave no verdict: see {self.stem}.log")
         return {self.own(covers)[int(i)] for i in re.findall(r"Output +(\d+) was", said)}

@@ -222,6 +222,9 @@ static void tie(stimulus *self, texsim_quad *quad) {
     float value = quad->coords[from / 4][from % 4];
     if (one_in(self, 4))
         value = nextafterf(value, 0);
+    /* One of the five mantissas whose product with its own reciprocal reaches 1. */
+    if (one_in(self, 8))
+        value = quad->coords[from / 4][to % 4] = 0x1.01e8p8F;
     for (int lane = 0; lane < 4; lane++)
         if (lane == (int)to % 4 || one_in(self, 2))
             quad->coords[to / 4][lane] = one_in(self, 4) ? -value : value;
