@@ -105,6 +105,15 @@ START_TEST(uncompressed_texels_are_zero_extended_to_words) {
 }
 END_TEST
 
+START_TEST(a_bc6h_zero_has_no_sign) {
+    const uint8_t block[16] = {0};
+    const uint32_t zeros[16] = {0};
+    uint32_t line[16];
+    texsim_decode_line(_i, block, 0, line);
+    ck_assert_mem_eq(line, zeros, sizeof line);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("decode/line");
     TCase *tests = tcase_create("line");
@@ -113,6 +122,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, every_pair_of_channel_endpoints_rounds_the_exact_value, TEXSIM_BC3,
                         TEXSIM_BC4_SNORM + 1);
     tcase_add_test(tests, reserved_modes_are_black);
+    tcase_add_loop_test(tests, a_bc6h_zero_has_no_sign, TEXSIM_BC6H_UFLOAT, TEXSIM_BC6H_SFLOAT + 1);
     tcase_add_test(tests, a_missing_second_channel_is_zero);
     tcase_add_loop_test(tests, uncompressed_texels_are_zero_extended_to_words, 0,
                         FIRST_BLOCK_FORMAT);

@@ -53,7 +53,7 @@ TRIALS = [
     *(Trial(suite, ("model",)) for suite in SUITES),
     Trial(regress("default", 50000, "--model-only"), ("model",)),
     *(Trial(regress(row, 100000))
-      for row in ("priority", "odd", "plain", "narrow", "one_line", "one_set")),
+      for row in ("priority", "odd", "plain", "narrow", "one_line", "one_set", "fpga")),
     Trial(regress("default", 1000000, "--one-isa --seed 2")),
 ]
 

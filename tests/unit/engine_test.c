@@ -8,6 +8,8 @@
 #include "texsim/functional.h"
 #include "texsim/layout.h"
 
+#include <math.h>
+
 /* A passing ck_assert writes to a file, which is too slow for every event. */
 #define EXPECT(condition) ((condition) ? (void)0 : ck_abort_msg("not so: %s", #condition))
 
@@ -33,13 +35,21 @@ static const texsim_request *request_at(const audit *self, tex_moment when, uint
 
 static void planned(void *context, tex_moment when, const tex_state *state, const texsim_quad *quad,
                     const tex_coords *coords, const tex_plan *plan) {
-    (void)coords;
     audit *self = context;
     EXPECT(when.cycle < self->bench->now);
     when.cycle = self->bench->now; /* this event alone tells of an earlier cycle */
     const texsim_request *request = request_at(self, when, self->planned++);
     EXPECT(state->texture.base == request->texture.base && quad->mask == request->quad.mask);
     EXPECT(!(plan->lanes & ~quad->mask));
+    if (state->cube || quad->op != TEXSIM_OP_SAMPLE || quad->lod_source != TEXSIM_LOD_IMPLICIT)
+        return;
+    const float *s = quad->coords[0];
+    for (int slot = 0; slot < 4; slot++) {
+        float next = s[1 + slot % 2], shown;
+        memcpy(&shown, &coords->derivatives[slot], sizeof shown);
+        EXPECT(!isnormal(s[0]) || !isnormal(next) || !isnormal(next - s[0]) ||
+               shown == next - s[0]);
+    }
 }
 
 static void addressed(void *context, tex_moment when, const tex_state *state,
