@@ -6,11 +6,11 @@
 
 #include <argp.h>
 #include <inttypes.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -194,7 +194,7 @@ int main(int argc, char **argv) {
         .args_doc = "[CONFIGURATION...]",
         .doc = "Drives the unit's ports at random, on the named rows of the matrix or on all."};
     arguments given = {
-        .seed = 1, .runs = REGRESS_RUNS, .cycles = REGRESS_CYCLES, .jobs = omp_get_num_procs()};
+        .seed = 1, .runs = REGRESS_RUNS, .cycles = REGRESS_CYCLES, .jobs = get_nprocs()};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc, argv, 0, NULL, &given);
 
