@@ -98,19 +98,14 @@ static random_texture any_texture(stimulus *self) {
 }
 
 static uint64_t any_base(stimulus *self, uint64_t size, const texsim_texture_descriptor *other) {
-    switch (below(self, other ? 8 : 2)) {
-    case 0:
+    uint32_t kind = below(self, other ? 8 : 2);
+    if (kind == 0)
         return one_in(self, 2) ? 0 : (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - size;
-    case 2:
-        return other->base;
-    case 3:
-        return other->base + store_texture_size(other);
-    case 4:
-    case 5:
-        return other->base ^ UINT64_C(1) << (7 + below(self, TEXSIM_ADDRESS_BITS - 7));
-    default:
+    if (!other || kind == 1 || kind > 5)
         return random_next(&self->random) >> (64 - TEXSIM_ADDRESS_BITS + 7) << 7;
-    }
+    if (kind <= 3)
+        return other->base + (kind == 3 ? store_texture_size(other) : 0);
+    return other->base ^ UINT64_C(1) << (7 + below(self, TEXSIM_ADDRESS_BITS - 7));
 }
 
 random_texture stimulus_texture(stimulus *self, const random_texture *others, int count) {

@@ -186,19 +186,18 @@ static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lin
     do
         texture = stimulus_texture(source, NULL, 0);
     while (texsim_layout_tile_count(&texture.descriptor) > MOST_TILES);
-    texsim_request requests[BATCH];
-    draw quads;
+    draw last = stimulus_draw(source, &texture);
+    const texsim_request first = last.request;
+    texsim_quad quads[BATCH];
     for (int i = 0; i < BATCH; i++) {
-        if (i % 11 == 0)
-            quads = stimulus_draw(source, &texture);
-        requests[i] = *stimulus_next(source, &quads);
+        if (i % 11 == 10)
+            last = stimulus_draw(source, &texture);
+        quads[i] = stimulus_next(source, &last)->quad;
     }
     texsim_response together[BATCH], alone;
-    texsim_sample(&requests->texture, lines, &requests->sampler, &requests->quad, sizeof *requests,
-                  BATCH, together);
+    texsim_sample(&first.texture, lines, &first.sampler, quads, sizeof *quads, BATCH, together);
     for (int i = 0; i < BATCH; i++) {
-        texsim_sample(&requests->texture, lines, &requests->sampler, &requests[i].quad, 0, 1,
-                      &alone);
+        texsim_sample(&first.texture, lines, &first.sampler, &quads[i], 0, 1, &alone);
         EXPECT(!response_difference(&together[i], &alone, true) && alone.tag == 0);
     }
 }
