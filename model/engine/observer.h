@@ -77,7 +77,7 @@ typedef struct tex_lookup {
 
 /* Any function may be NULL. */
 typedef struct tex_observer {
-    /* Comes late, just before the quad's first probe; `when` has the cycle of its request. */
+    /* Comes at any time up to the quad's first probe; `when` has the cycle of its request. */
     void (*planned)(void *context, tex_moment when, const tex_state *state, const texsim_quad *quad,
                     const tex_coords *coords, const tex_plan *plan);
     void (*addressed)(void *context, tex_moment when, const tex_state *state,

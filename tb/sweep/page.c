@@ -59,7 +59,7 @@ static json_t *describe_axis(const sweep_table *table, size_t column, json_t *ro
         json_array_append_new(json_object_get(json_array_get(rows, row), "at"),
                               json_integer((json_int_t)place));
     }
-    for (design *each = designs; !is_design && each < designs + arrlenu(designs); each++)
+    for (design *each = designs; designs && !is_design && each < designs + arrlenu(designs); each++)
         each->setting = each->setting * json_array_size(values) +
                         intern(places, values, csv_cell(&table->rows[each->row], column));
     json_decref(places);
@@ -88,8 +88,9 @@ static json_t *describe_row(const sweep_table *table, size_t row) {
 
 /* A design is on the front unless another is as good on both counts, and better on one. */
 static void mark_front(design *designs, json_t *rows) {
-    if (designs)
-        qsort(designs, arrlenu(designs), sizeof *designs, compare_designs);
+    if (!designs)
+        return;
+    qsort(designs, arrlenu(designs), sizeof *designs, compare_designs);
     const design *best = NULL;
     for (const design *each = designs; each < designs + arrlenu(designs); each++) {
         if (!best || best->setting != each->setting || each->cycles < best->cycles ||

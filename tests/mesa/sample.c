@@ -91,7 +91,7 @@ static GLuint program_for(mesa_shaders *shaders, GLenum target, const texsim_qua
                           error *err) {
     glsl_instruction instruction = glsl_describe(target, quad);
     for (struct mesa_shader *known = shaders->known;
-         known < shaders->known + arrlenu(shaders->known); known++)
+         known && known < shaders->known + arrlenu(shaders->known); known++)
         if (strcmp(known->instruction.sampler_type, instruction.sampler_type) == 0 &&
             strcmp(known->instruction.expression, instruction.expression) == 0) {
             if (!known->program)

@@ -36,8 +36,10 @@ static const texsim_request *request_at(const audit *self, tex_moment when, uint
 static void planned(void *context, tex_moment when, const tex_state *state, const texsim_quad *quad,
                     const tex_coords *coords, const tex_plan *plan) {
     audit *self = context;
-    EXPECT(when.cycle < self->bench->now);
-    when.cycle = self->bench->now; /* this event alone tells of an earlier cycle */
+    /* This event alone can tell of an earlier cycle. A quad just taken may join its party too. */
+    EXPECT(when.cycle <= self->bench->now);
+    EXPECT(when.cycle + TEX_REQUEST_TO_PLAN <= self->bench->now || when.quad > self->addressed);
+    when.cycle = self->bench->now;
     const texsim_request *request = request_at(self, when, self->planned++);
     EXPECT(state->texture.base == request->texture.base && quad->mask == request->quad.mask);
     EXPECT(!(plan->lanes & ~quad->mask));
