@@ -1,5 +1,6 @@
 #include "tb/cli/cli.h"
 
+#include "tb/cli/help.h"
 #include "tb/util/files.h"
 #include "tb/util/names.h"
 #include "texsim/version.h"
@@ -17,28 +18,28 @@
 
 static const command commands[] = {
     {"run", "INPUT", "Run one engine, and print the summary", command_run,
-     options_print_configuration, {{.argp = &engine_argp}, BENCH_GROUPS, RTL_GROUP}},
+     help_print_configuration, {{.argp = &engine_argp}, BENCH_GROUPS, RTL_GROUP}},
     {"cosim", "INPUT", "Run the cycle model and the RTL in lockstep", command_cosim,
-     options_print_configuration, {{.argp = &cosim_argp}, BENCH_GROUPS, RTL_GROUP}},
+     help_print_configuration, {{.argp = &cosim_argp}, BENCH_GROUPS, RTL_GROUP}},
     {"sweep", "INPUT...", "Run every combination of the varied values", command_sweep,
-     options_print_configuration,
+     help_print_configuration,
      {{.argp = &sweep_argp}, {.argp = &table_argp}, {.argp = &engine_argp}, SCENE_GROUP,
       CONFIG_GROUP}},
     {"merge", "CSV...", "Join the shards of a sweep", command_merge, NULL, {{.argp = &table_argp}}},
     {"quality", "SCENE", "Measure each filter's error, shimmer and cost", command_quality,
-     options_print_configuration, {{.argp = &quality_argp}, SCENE_GROUP, CONFIG_GROUP}},
+     help_print_configuration, {{.argp = &quality_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"study", "INPUT", "Count misses for other storage and line sizes", command_study,
-     options_print_builtins, {{.argp = &study_argp}, SCENE_GROUP, CONFIG_GROUP}},
+     help_print_builtins, {{.argp = &study_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"explain", "INPUT", "Show how one sample came about", command_explain,
-     options_print_configuration, {{.argp = &explain_argp}, SCENE_GROUP, CONFIG_GROUP}},
+     help_print_configuration, {{.argp = &explain_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"export-vectors", "INPUT", "Write a self-checking SystemVerilog bench into -o DIR",
-     command_export_vectors, options_print_configuration,
+     command_export_vectors, help_print_configuration,
      {{.argp = &vectors_argp}, SCENE_GROUP, CONFIG_GROUP}},
     {"render", "SCENE", "Rasterize a scene into the trace named by -o", command_render,
-     options_print_builtins, {{.argp = &render_argp}, SCENE_GROUP}},
+     help_print_builtins, {{.argp = &render_argp}, SCENE_GROUP}},
     {"convert", "IN OUT", "Rewrite a trace as .qtr or .jsonl", command_convert, NULL, {{0}}},
     {"info", "FILE", "Say what a trace, scene or texture holds", command_info,
-     options_print_builtins, {{0}}},
+     help_print_builtins, {{0}}},
     {"diff", "A B", "Compare two results files or port traces", command_diff, NULL, {{.argp = &diff_argp}}},
 };
 // clang-format on

@@ -1,5 +1,6 @@
 #include "tb/cli/options.h"
 
+#include "tb/cli/values.h"
 #include "tb/config/keys.h"
 #include "tb/config/load.h"
 #include "tb/report/statistics.h"
@@ -181,57 +182,6 @@ names options_choices(int key) {
     }
 }
 
-/* Exactly `count` finite numbers, each after the first led by one of `separators`. */
-static bool parse_list(const char *text, const char *separators, size_t count, float *numbers) {
-    for (size_t i = 0; i < count; i++) {
-        /* The copy ends at the separator, where strtof would take "0x4" for hexadecimal. */
-        char field[64];
-        size_t length = strcspn(text, separators);
-        double number;
-        error ignored;
-        if (snprintf(field, sizeof field, "%.*s", (int)length, text) >= (int)sizeof field ||
-            !text_to_double(field, &number, &ignored) || !isfinite(numbers[i] = (float)number) ||
-            (text[length] == '\0') != (i + 1 == count))
-            return false;
-        text += length + 1;
-    }
-    return true;
-}
-
-static bool parse_point(const char *text, float point[3], bool *given, error *err) {
-    *given = true;
-    return parse_list(text, ",:", 3, point) || fail(err, "\"%s\" is not three numbers X,Y,Z", text);
-}
-
-static bool parse_size(const char *text, uint32_t *width, uint32_t *height, error *err) {
-    float size[2];
-    bool ok = parse_list(text, "xX", 2, size);
-    for (size_t i = 0; ok && i < 2; i++)
-        ok = size[i] >= 1 && size[i] <= TRACE_MAX_FRAME_SIZE && size[i] == floorf(size[i]);
-    if (!ok)
-        return fail(err, "\"%s\" is not WxH, with 1 to %d pixels a side", text,
-                    TRACE_MAX_FRAME_SIZE);
-    *width = (uint32_t)size[0];
-    *height = (uint32_t)size[1];
-    return true;
-}
-
-static bool parse_cycles(const char *text, uint64_t range[2], error *err) {
-    char first[32];
-    size_t length = strcspn(text, ":");
-    bool ok = text[length] &&
-              snprintf(first, sizeof first, "%.*s", (int)length, text) < (int)sizeof first &&
-              text_to_unsigned(first, 0, INT64_MAX - 1, &range[0], err) &&
-              text_to_unsigned(text + length + 1, range[0] + 1, INT64_MAX, &range[1], err);
-    return ok || fail(err, "\"%s\" is not FIRST:END, two cycles in rising order", text);
-}
-
-static bool parse_number(const char *text, double min, double max, double *number, error *err) {
-    return text_to_double(text, number, err) &&
-           ((*number >= min && *number <= max) ||
-            fail(err, "%s is not from %g to %g", text, min, max));
-}
-
 static bool *scene_switch(scene_options *scene, int key) {
     return key == OPTION_ALL_TEXTURES ? &scene->all_textures
            : key == OPTION_NO_SRGB    ? &scene->no_srgb
@@ -244,15 +194,15 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
     bool ok = true;
     switch (key) {
     case OPTION_SIZE:
-        return parse_size(text, &scene->width, &scene->height, err);
+        return value_to_size(text, &scene->width, &scene->height, err);
     case OPTION_EYE:
-        return parse_point(text, scene->eye, &scene->has_eye, err);
+        return value_to_point(text, scene->eye, &scene->has_eye, err);
     case OPTION_TARGET:
-        return parse_point(text, scene->target, &scene->has_target, err);
+        return value_to_point(text, scene->target, &scene->has_target, err);
     case OPTION_UP:
-        return parse_point(text, scene->up, &scene->has_up, err);
+        return value_to_point(text, scene->up, &scene->has_up, err);
     case OPTION_FOV:
-        ok = parse_number(text, 0.01, 179, &number, err);
+        ok = value_to_number(text, 0.01, 179, &number, err);
         scene->fov_degrees = (float)number;
         break;
     case OPTION_CAMERA:
@@ -263,7 +213,7 @@ static bool parse_scene_option(scene_options *scene, int key, const char *text, 
         scene->filter = SCENE_FILTER_NEAREST + index;
         break;
     case OPTION_ANISO:
-        ok = parse_number(text, 1, TEXSIM_MAX_ANISOTROPY, &number, err);
+        ok = value_to_number(text, 1, TEXSIM_MAX_ANISOTROPY, &number, err);
         scene->anisotropy = (float)number;
         break;
     case OPTION_ORDER:
@@ -298,8 +248,8 @@ bool options_set_scene(scene_options *scene, size_t index, const char *text, err
 
 static bool parse_shard(invocation *call, const char *text, error *err) {
     float parts[2];
-    if (!parse_list(text, "/", 2, parts) || parts[0] < 1 || parts[0] > parts[1] || parts[1] > 1e6 ||
-        parts[0] != floorf(parts[0]) || parts[1] != floorf(parts[1]))
+    if (!value_to_list(text, "/", 2, parts) || parts[0] < 1 || parts[0] > parts[1] ||
+        parts[1] > 1e6 || parts[0] != floorf(parts[0]) || parts[1] != floorf(parts[1]))
         return fail(err, "\"%s\" is not I/N, with I from 1 to N and N up to a million", text);
     call->shard = (unsigned)parts[0] - 1;
     call->shards = (unsigned)parts[1];
@@ -315,7 +265,7 @@ static bool parse_frames(const char *text, unsigned *frames, error *err) {
 
 static bool parse_pixel(const char *text, explain_subject *subject, error *err) {
     float place[2];
-    bool ok = parse_list(text, ",", 2, place);
+    bool ok = value_to_list(text, ",", 2, place);
     for (size_t i = 0; ok && i < 2; i++) {
         ok = place[i] >= 0 && place[i] < TRACE_MAX_FRAME_SIZE && place[i] == floorf(place[i]);
         subject->pixel[i] = ok ? (uint32_t)place[i] : 0;
@@ -394,7 +344,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         call->timeline_path = text;
         break;
     case OPTION_TIMELINE_CYCLES:
-        return parse_cycles(text, call->timeline_cycles, err);
+        return value_to_cycles(text, call->timeline_cycles, err);
     case OPTION_STORAGE:
         call->storages = text;
         break;
@@ -402,7 +352,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         call->line_sizes = text;
         break;
     case OPTION_BLOCK:
-        return parse_size(text, &call->block[0], &call->block[1], err);
+        return value_to_size(text, &call->block[0], &call->block[1], err);
     case OPTION_DIN:
         call->din_path = text;
         break;
@@ -415,7 +365,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         call->assignments[call->assignment_count++] = text;
         break;
     case OPTION_TOLERANCE:
-        return parse_number(text, 0, INFINITY, &call->diff.tolerance, err);
+        return value_to_number(text, 0, INFINITY, &call->diff.tolerance, err);
     case OPTION_VALUES_ONLY:
         call->diff.values_only = call->bench.values_only = true;
         break;
@@ -433,7 +383,7 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     case OPTION_FRAMES:
         return parse_frames(text, &call->frames, err);
     case OPTION_MOVE:
-        return parse_point(text, call->move, &(bool){false}, err);
+        return value_to_point(text, call->move, &(bool){false}, err);
     }
     return index >= 0;
 }
@@ -479,30 +429,3 @@ GROUP(diff);
 GROUP(sweep);
 GROUP(table);
 GROUP(quality);
-
-void options_print_builtins(FILE *out) {
-    const char *name, *summary;
-    fputs("Built-in scenes, as builtin:NAME:\n", out);
-    for (size_t i = 0; scene_builtin(i, &name, &summary); i++)
-        fprintf(out, "  %-10s %s\n", name, summary);
-}
-
-void options_print_configuration(FILE *out) {
-    options_print_builtins(out);
-    fputs("\nPresets:\n", out);
-    for (size_t i = 0; i < CONFIG_PRESET_COUNT; i++) {
-        int length;
-        const char *about = config_preset_summary(&config_presets[i], &length);
-        fprintf(out, "  %-10s %.*s\n", config_presets[i].name, length, about);
-    }
-    fputs("\nKeys, with their defaults:\n", out);
-    bench_config defaults = bench_config_default();
-    config_keys list;
-    config_list_keys(&list);
-    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
-        char value[CONFIG_TEXT_BYTES];
-        config_format(&defaults, key, value);
-        fprintf(out, "  %-23s %-*s%s\n", key->name, *key->description ? 7 : 0, value,
-                key->description);
-    }
-}

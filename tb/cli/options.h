@@ -49,8 +49,4 @@ bool options_set_scene(scene_options *scene, size_t index, const char *text, err
 /* The names that the option with this argp key takes; none for most. */
 names options_choices(int key);
 
-/* The help that goes after a command's options. */
-void options_print_builtins(FILE *out);
-void options_print_configuration(FILE *out);
-
 #endif

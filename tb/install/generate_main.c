@@ -2,6 +2,7 @@
  * program's own tables. A template's @NAME@ is replaced by what `blanks` prints for it. */
 #include "tb/bench/rtl_build.h"
 #include "tb/cli/cli.h"
+#include "tb/cli/help.h"
 #include "tb/config/keys.h"
 #include "tb/util/embed.h"
 #include "tb/util/files.h"
@@ -80,7 +81,7 @@ static void print_man_configuration(FILE *out) {
     char *text;
     size_t size;
     FILE *help = open_memstream(&text, &size);
-    options_print_configuration(help);
+    help_print_configuration(help);
     fclose(help);
     put_roff(out, text);
     free(text);
