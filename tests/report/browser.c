@@ -208,18 +208,6 @@ size_t browser_check_figures(browser *self, const json_t *data) {
     return count;
 }
 
-void browser_screenshot(browser *self, const char *path) {
-    double width = browser_number(self, "document.documentElement.scrollWidth");
-    double height = browser_number(self, "document.documentElement.scrollHeight");
-    const json_t *result =
-        call(self, "Page.captureScreenshot",
-             json_pack("{s:b,s:{s:i,s:i,s:f,s:f,s:i}}", "captureBeyondViewport", true, "clip", "x",
-                       0, "y", 0, "width", width, "height", height, "scale", 1));
-    FILE *decoder = popen(scratch_keep(text_format("base64 -d > '%s'", path)), "w");
-    ck_assert(decoder && fputs(json_string_value(json_at(result, "data")), decoder) >= 0 &&
-              pclose(decoder) == 0);
-}
-
 json_t *page_data(const char *path) {
     static const char opening[] = "<script id=\"data\" type=\"application/json\">";
     const char *start = strstr(scratch_read(path).text, opening);

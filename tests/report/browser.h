@@ -29,9 +29,6 @@ void browser_point(browser *self, const char *selector, double x, double y);
  * there are. */
 size_t browser_check_figures(browser *self, const json_t *data);
 
-/* The whole page, as PNG. */
-void browser_screenshot(browser *self, const char *path);
-
 /* The data of a page, read from its file. The caller releases it. */
 json_t *page_data(const char *path);
 

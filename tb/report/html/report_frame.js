@@ -106,12 +106,6 @@ async function drawFrame() {
   byId('no-frame').hidden = Boolean(picture);
   if (!picture)
     return;
-  const planes = {};
-  for (const [name, packed] of Object.entries(heat.planes))
-    planes[name] = await inflatePlane(packed);
-  const covered = Uint32Array.from(planes.quads.keys()).filter(i => planes.quads[i]);
-  const maps = heatMaps(planes);
-
   const [image, canvas] = screen.children;
   image.src = `data:image/jpeg;base64,${picture.jpeg}`;
   image.style.aspectRatio = `${picture.width} / ${picture.height}`;
@@ -119,6 +113,12 @@ async function drawFrame() {
   Object.assign(canvas, {width: heat.columns, height: heat.rows});
   Object.assign(canvas.style, boxOf(picture, 0, 0, heat.columns * heat.cell_pixels, heat.rows * heat.cell_pixels));
   byId('ramp').style.background = `linear-gradient(to right, ${rampStops.map(stop => `rgb(${stop})`)})`;
+
+  const planes = {};
+  for (const [name, packed] of Object.entries(heat.planes))
+    planes[name] = await inflatePlane(packed);
+  const covered = Uint32Array.from(planes.quads.keys()).filter(i => planes.quads[i]);
+  const maps = heatMaps(planes);
 
   for (const map of [null, ...maps]) {
     const button = el('button', {id: `map-${map?.id ?? 'picture'}`}, map?.title ?? 'Picture');
