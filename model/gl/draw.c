@@ -71,8 +71,7 @@ static void paint_batch(texsim_gl *gl) {
     primitive->batch_count = 0;
 }
 
-static uint8_t take_quad(void *context, const texsim_raster_quad *quad) {
-    texsim_gl *gl = context;
+static void take_quad(texsim_gl *gl, const texsim_raster_quad *quad) {
     tex_gl_primitive *primitive = &gl->primitive;
     tex_gl_fragments *fragments = &primitive->batch[primitive->batch_count++];
     *fragments = (tex_gl_fragments){
@@ -88,7 +87,11 @@ static uint8_t take_quad(void *context, const texsim_raster_quad *quad) {
     }
     if (primitive->batch_count == TEX_GL_BATCH)
         paint_batch(gl);
-    return quad->mask;
+}
+
+static void take_quads(void *gl, texsim_raster_quad *quads, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        take_quad(gl, &quads[i]);
 }
 
 static bool prepare_texturing(texsim_gl *gl) {
@@ -142,7 +145,7 @@ static void draw_triangle(texsim_gl *gl, size_t a, size_t b, size_t c) {
     const texsim_raster_state state = {.depth_test = depth,
                                        .depth_write = depth,
                                        .attribute_count = ATTRIBUTE_COUNT,
-                                       .on_quad = take_quad,
+                                       .on_quads = take_quads,
                                        .context = gl};
     texsim_raster_triangle(gl->raster, &state, vertex_at(&gl->primitive, a),
                            vertex_at(&gl->primitive, b), vertex_at(&gl->primitive, c));

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static size_t quad_count(const texsim_raster *raster) {
-    return (size_t)((raster->width + 1) / 2) * (size_t)((raster->height + 1) / 2);
+    return raster->quad_columns * (size_t)((raster->height + 1) / 2);
 }
 
 texsim_raster *texsim_raster_create(uint32_t width, uint32_t height) {
@@ -14,9 +14,9 @@ texsim_raster *texsim_raster_create(uint32_t width, uint32_t height) {
     texsim_raster *raster = malloc(sizeof *raster);
     if (!raster)
         return NULL;
-    *raster = (texsim_raster){.width = (int32_t)width, .height = (int32_t)height};
+    *raster = (texsim_raster){(int32_t)width, (int32_t)height, .quad_columns = (width + 1) / 2};
     raster->depth = calloc(quad_count(raster), sizeof *raster->depth);
-    raster->spans = calloc(height + 1, sizeof *raster->spans);
+    raster->spans = calloc(height + TEX_RASTER_TILE, sizeof *raster->spans);
     if (raster->depth && raster->spans)
         return raster;
     texsim_raster_destroy(raster);
@@ -36,7 +36,8 @@ void texsim_raster_clear_depth(texsim_raster *raster) {
 }
 
 static inline int32_t clamp_pixel(int64_t pixel, int32_t size) {
-    return (int32_t)(pixel < 0 ? 0 : pixel > size ? size : pixel);
+    pixel = pixel < size ? pixel : size;
+    return (int32_t)(pixel > 0 ? pixel : 0);
 }
 
 /* The first pixel whose centre is at or past a snapped coordinate. Spans and rows start at such a
@@ -72,22 +73,38 @@ static bool face_and_bound(const texsim_raster *raster, texsim_cull cull,
     return cull != (p->front ? TEXSIM_CULL_FRONT : TEXSIM_CULL_BACK);
 }
 
-/* Exact, and the same from either side of the edge. */
+/* Rounds down. `divisor` is positive. */
+static inline lldiv_t divide(int64_t dividend, int64_t divisor) {
+    int64_t quotient = dividend / divisor - (dividend % divisor < 0);
+    return (lldiv_t){.quot = quotient, .rem = dividend - quotient * divisor};
+}
+
+/* Follows the first pixel whose centre is at or past the edge. Exact, and the same from either
+ * side. */
 static void scan_edge(texsim_raster *raster, tex_point upper, tex_point lower) {
-    int64_t dx = lower.x - upper.x, dy = lower.y - upper.y;
-    int32_t end = first_pixel(lower.y, raster->height);
-    for (int32_t y = first_pixel(upper.y, raster->height); y < end; y++) {
-        int64_t scaled = ((int64_t)y * TEX_SUBPIXELS + TEX_SUBPIXELS / 2 - upper.y) * dx;
-        int64_t crossing = upper.x + scaled / dy + (scaled % dy > 0);
+    int32_t y = first_pixel(upper.y, raster->height), end = first_pixel(lower.y, raster->height);
+    if (y >= end)
+        return;
+    int64_t dx = lower.x - upper.x, dy = lower.y - upper.y, whole = TEX_SUBPIXELS * dy;
+    int64_t down = (int64_t)y * TEX_SUBPIXELS + TEX_SUBPIXELS / 2 - upper.y;
+    lldiv_t x = divide((upper.x + TEX_SUBPIXELS / 2) * dy + down * dx - 1, whole);
+    lldiv_t step = divide(TEX_SUBPIXELS * dx, whole);
+    for (int32_t width = raster->width; y < end; y++) {
         tex_span *span = &raster->spans[y];
-        widen(&span->left, &span->right, first_pixel(crossing, raster->width));
+        widen(&span->left, &span->right, clamp_pixel(x.quot, width));
+        bool carries = x.rem + step.rem >= whole;
+        x.quot += step.quot + carries;
+        x.rem += step.rem - (carries ? whole : 0);
     }
 }
 
 /* A clipped triangle is scanned whole, so that clipping adds no edges and no helper lanes. */
 static void scan(texsim_raster *raster, const tex_polygon *polygon, const tex_primitive *p) {
-    for (int32_t y = p->top; y < p->bottom; y++)
-        raster->spans[y] = (tex_span){raster->width, 0};
+    const tex_span empty = {raster->width, 0};
+    for (int32_t y = p->top & -TEX_RASTER_TILE; y < p->bottom; y += TEX_RASTER_TILE)
+#pragma GCC unroll 8
+        for (int32_t row = 0; row < TEX_RASTER_TILE; row++)
+            raster->spans[y + row] = empty;
     tex_point previous = polygon->corners[polygon->count - 1];
     for (unsigned i = 0; i < polygon->count; i++) {
         tex_point corner = polygon->corners[i];
@@ -134,16 +151,28 @@ static bool find_weights(const texsim_raster *raster, const texsim_raster_vertex
     return true;
 }
 
-static inline tex_plane plane_through(const weight_planes *weights, double a, double b, double c) {
+static inline tex_planes planes_through(const weight_planes *weights, tex_pair a, tex_pair b,
+                                        tex_pair c) {
     const double(*of)[3] = weights->of_vertex;
-    double per_x = a * of[0][0] + b * of[1][0] + c * of[2][0];
-    double per_y = a * of[0][1] + b * of[1][1] + c * of[2][1];
-    return (tex_plane){
+    tex_pair per_x = a * of[0][0] + b * of[1][0] + c * of[2][0];
+    tex_pair per_y = a * of[0][1] + b * of[1][1] + c * of[2][1], both = per_x + per_y;
+    return (tex_planes){
         .at_origin = a * of[0][2] + b * of[1][2] + c * of[2][2],
         .per_x = per_x,
         .per_y = per_y,
-        .lane_offsets = {0, (float)per_x, (float)per_y, (float)(per_x + per_y)},
+        .lane_offsets = {{0, (float)per_x[0], (float)per_y[0], (float)both[0]},
+                         {0, (float)per_x[1], (float)per_y[1], (float)both[1]}},
     };
+}
+
+static inline tex_pair depth_and_one(const texsim_raster_vertex *vertex) {
+    return (tex_pair){vertex->position[2], 1};
+}
+
+/* The last of an odd number is its own partner. */
+static inline tex_pair attribute_pair(const texsim_raster_vertex *vertex, unsigned first,
+                                      unsigned count) {
+    return (tex_pair){vertex->attributes[first], vertex->attributes[first + (first + 1 < count)]};
 }
 
 void texsim_raster_triangle(texsim_raster *raster, const texsim_raster_state *state,
@@ -159,10 +188,11 @@ void texsim_raster_triangle(texsim_raster *raster, const texsim_raster_state *st
         return;
 
     scan(raster, &polygon, &primitive);
-    primitive.depth = plane_through(&weights, a->position[2], b->position[2], c->position[2]);
-    primitive.inverse_w = plane_through(&weights, 1, 1, 1);
-    for (unsigned i = 0; i < state->attribute_count; i++)
-        primitive.attributes[i] =
-            plane_through(&weights, a->attributes[i], b->attributes[i], c->attributes[i]);
+    primitive.depth_and_inverse_w =
+        planes_through(&weights, depth_and_one(a), depth_and_one(b), depth_and_one(c));
+    for (unsigned i = 0, count = state->attribute_count; i < count; i += 2)
+        primitive.attributes[i / 2] =
+            planes_through(&weights, attribute_pair(a, i, count), attribute_pair(b, i, count),
+                           attribute_pair(c, i, count));
     tex_raster_walk(raster, state, &primitive);
 }

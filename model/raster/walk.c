@@ -5,16 +5,25 @@
 #include <math.h>
 #include <string.h>
 
-enum { TILE_SIZE = 8, INFINITY_BITS = 0x7f800000 };
+enum { INFINITY_BITS = 0x7f800000 };
 
 static const tex_quad_ints lane_bits = {1, 2, 4, 8};
+
+/* A quad that the spans touch, after the depth test. */
+typedef struct candidate {
+    tex_quad_floats depth, inverse_w;
+    tex_quad_ints live;
+    int32_t x, y;
+} candidate;
 
 typedef struct walker {
     texsim_raster *raster;
     const texsim_raster_state *state;
     const tex_primitive *primitive;
-    float least_inverse_w; /* keeps a helper lane that lies on the horizon finite */
-    texsim_raster_quad quad;
+    float least_inverse_w;  /* keeps a helper lane that lies on the horizon finite */
+    tex_quad_ints untested; /* all ones without a depth test */
+    size_t count;
+    candidate candidates[TEXSIM_RASTER_MAX_BATCH];
 } walker;
 
 static inline int32_t lesser(int32_t a, int32_t b) {
@@ -29,67 +38,86 @@ static inline tex_quad_ints choose(tex_quad_ints lanes, tex_quad_ints set, tex_q
     return (lanes & set) | (~lanes & clear);
 }
 
-static inline tex_quad_floats evaluate(const tex_plane *plane, double x, double y) {
-    return (float)(plane->at_origin + plane->per_x * x + plane->per_y * y) + plane->lane_offsets;
+static inline void evaluate(const tex_planes *planes, double x, double y,
+                            tex_quad_floats values[2]) {
+    typedef float two_floats __attribute__((vector_size(8)));
+    two_floats corner = __builtin_convertvector(
+        planes->at_origin + planes->per_x * x + planes->per_y * y, two_floats);
+    values[0] = corner[0] + planes->lane_offsets[0];
+    values[1] = corner[1] + planes->lane_offsets[1];
 }
 
-static inline void interpolate(walker *walk, double x, double y) {
-    const tex_primitive *primitive = walk->primitive;
-    tex_quad_floats least = walk->least_inverse_w + (tex_quad_floats){0};
-    tex_quad_ints inverse_w = (tex_quad_ints)evaluate(&primitive->inverse_w, x, y);
-    tex_quad_ints too_small = (tex_quad_floats)(inverse_w & INT32_MAX) < least;
-    tex_quad_floats w = 1 / (tex_quad_floats)choose(too_small, (tex_quad_ints)least, inverse_w);
-    for (unsigned i = 0, count = walk->state->attribute_count; i < count; i++) {
-        tex_quad_floats value = evaluate(&primitive->attributes[i], x, y) * w;
-        memcpy(walk->quad.attributes[i], &value, sizeof value);
+static inline void interpolate(const tex_primitive *primitive, unsigned count,
+                               tex_quad_floats least_inverse_w, const candidate *from,
+                               texsim_raster_quad *quad) {
+    double x = from->x, y = from->y;
+    tex_quad_ints inverse_w = (tex_quad_ints)from->inverse_w;
+    tex_quad_ints too_small = (tex_quad_floats)(inverse_w & INT32_MAX) < least_inverse_w;
+    tex_quad_floats w =
+        1 / (tex_quad_floats)choose(too_small, (tex_quad_ints)least_inverse_w, inverse_w);
+    for (size_t i = 0; i < count; i += 2) {
+        tex_quad_floats values[2];
+        evaluate(&primitive->attributes[i / 2], x, y, values);
+        values[0] *= w;
+        values[1] *= w;
+        memcpy(&quad->attributes[i], values, sizeof values);
     }
+    memcpy(quad->depth, &from->depth, sizeof quad->depth);
+    quad->x = (uint16_t)from->x;
+    quad->y = (uint16_t)from->y;
+    quad->front = primitive->front;
 }
 
-static inline tex_quad_ints *depths_of_row(const texsim_raster *raster, size_t y) {
-    return raster->depth + y / 2 * ((raster->width + 1) / 2);
+static inline tex_quad_ints *stored_depth(const texsim_raster *raster, uint32_t x, uint32_t y) {
+    return raster->depth + y / 2 * raster->quad_columns + x / 2;
 }
 
-static inline void write_depth(tex_quad_ints *stored, int32_t lanes, tex_quad_floats depth) {
-    *stored = choose((lane_bits & lanes) != 0, (tex_quad_ints)depth ^ INFINITY_BITS, *stored);
+static inline void write_depth(const texsim_raster *raster, const texsim_raster_quad *quad) {
+    tex_quad_ints *stored = stored_depth(raster, quad->x, quad->y), depth;
+    memcpy(&depth, quad->depth, sizeof depth);
+    *stored = choose((lane_bits & quad->mask) == 0, *stored, depth ^ INFINITY_BITS);
 }
 
-void texsim_raster_write_depth(texsim_raster *raster, uint32_t x, uint32_t y, uint8_t lanes,
-                               const float depth[4]) {
-    write_depth(&depths_of_row(raster, y)[x / 2], lanes,
-                (tex_quad_floats){depth[0], depth[1], depth[2], depth[3]});
+static inline int32_t join_lanes(tex_quad_ints bits) {
+    bits |= (tex_quad_ints){bits[2], bits[3], bits[0], bits[1]};
+    bits |= (tex_quad_ints){bits[1], bits[0], bits[3], bits[2]};
+    return bits[0];
 }
 
-/* The quads of row y from `left`, which is even, up to `right`. */
-static void walk_row(walker *walk, int32_t y, int32_t left, int32_t right) {
-    const tex_quad_ints lane_x = {0, 1, 0, 1};
+/* One triangle's quads never overlap, so their depths can be written after all their tests. */
+static void hand_on(walker *walk) {
     const texsim_raster_state *state = walk->state;
-    tex_span upper = walk->raster->spans[y], lower = walk->raster->spans[y + 1];
-    tex_quad_ints first = (tex_quad_ints){upper.left, upper.left, lower.left, lower.left} - lane_x;
-    tex_quad_ints end =
-        (tex_quad_ints){upper.right, upper.right, lower.right, lower.right} - lane_x;
-    tex_quad_ints *depths = depths_of_row(walk->raster, y);
-
-    left = greater(left, lesser(upper.left, lower.left) & ~1);
-    right = lesser(right, greater(upper.right, lower.right));
-    for (int32_t x = left; x < right; x += 2) {
-        tex_quad_ints live = (x >= first) & (x < end), *stored = &depths[x / 2];
-        tex_quad_floats depth = evaluate(&walk->primitive->depth, x, y);
-        if (state->depth_test)
-            live &= depth <= (tex_quad_floats)(*stored ^ INFINITY_BITS);
-        tex_quad_ints bits = live & lane_bits;
-        uint8_t mask = (uint8_t)(bits[0] | bits[1] | bits[2] | bits[3]);
-        if (!mask)
-            continue;
-
-        interpolate(walk, x, y);
-        memcpy(walk->quad.depth, &depth, sizeof depth);
-        walk->quad.x = (uint16_t)x;
-        walk->quad.y = (uint16_t)y;
-        walk->quad.mask = mask;
-        int32_t kept = state->on_quad(state->context, &walk->quad);
-        if (state->depth_write)
-            write_depth(stored, mask & kept, depth);
+    texsim_raster_quad *batch = walk->raster->batch, *end = batch;
+    tex_quad_floats least = walk->least_inverse_w + (tex_quad_floats){0};
+    for (size_t i = 0, count = walk->count; i < count; i++) {
+        end->mask = (uint8_t)join_lanes(walk->candidates[i].live & lane_bits);
+        if (end->mask)
+            interpolate(walk->primitive, state->attribute_count, least, &walk->candidates[i],
+                        end++);
     }
+    walk->count = 0;
+    if (end == batch)
+        return;
+    state->on_quads(state->context, batch, end - batch);
+    for (texsim_raster_quad *quad = batch; state->depth_write && quad < end; quad++)
+        write_depth(walk->raster, quad);
+}
+
+/* Tests the quad at (x, y). Nothing waits for the stored depth, so that the host's misses overlap.
+ */
+static inline void visit(walker *walk, int32_t x, int32_t y) {
+    tex_quad_ints spans, lane_x = x + (tex_quad_ints){0, 1, 0, 1};
+    memcpy(&spans, &walk->raster->spans[y], sizeof spans);
+    tex_quad_ints first = {spans[0], spans[0], spans[2], spans[2]};
+    tex_quad_ints end = {spans[1], spans[1], spans[3], spans[3]};
+    tex_quad_floats values[2];
+    evaluate(&walk->primitive->depth_and_inverse_w, x, y, values);
+    tex_quad_ints *stored = stored_depth(walk->raster, x, y);
+    tex_quad_ints passes = values[0] <= (tex_quad_floats)(*stored ^ INFINITY_BITS);
+    tex_quad_ints live = (lane_x >= first) & (lane_x < end) & (passes | walk->untested);
+    walk->candidates[walk->count++] = (candidate){values[0], values[1], live, x, y};
+    if (walk->count == TEXSIM_RASTER_MAX_BATCH)
+        hand_on(walk);
 }
 
 /* The columns that the primitive reaches in `rows` rows from y. */
@@ -107,17 +135,45 @@ static tex_span reach(const walker *walk, int32_t y, int32_t rows) {
 /* The rows of a block whose corner is on even coordinates. */
 static void walk_block(walker *walk, int32_t x, int32_t y, int32_t size) {
     int32_t end = lesser(y + size, walk->primitive->bottom);
-    for (int32_t row = greater(y, walk->primitive->top); row < end; row += 2)
-        walk_row(walk, row, x, x + size);
+    for (int32_t row = greater(y, walk->primitive->top); row < end; row += 2) {
+        tex_span columns = reach(walk, row, 2);
+        int32_t right = lesser(columns.right, x + size);
+        for (int32_t left = greater(columns.left & ~1, x); left < right; left += 2)
+            visit(walk, left, row);
+    }
+}
+
+/* Most rows of a tile hold a quad or two, and a loop for each would mostly be mispredicted. So the
+ * quads that the spans touch become the bits of one word. */
+static void walk_row_of_tiles(walker *walk, int32_t y) {
+    const tex_primitive *primitive = walk->primitive;
+    const tex_span *spans = walk->raster->spans;
+    tex_quad_ints left, right;
+    tex_span all = {primitive->right, primitive->left};
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < 4; i++) {
+        int32_t row = y + 2 * i;
+        left[i] = lesser(spans[row].left, spans[row + 1].left) & ~1;
+        right[i] = greater(spans[row].right, spans[row + 1].right);
+        all = (tex_span){lesser(all.left, left[i]), greater(all.right, right[i])};
+    }
+    for (int32_t x = all.left & -TEX_RASTER_TILE; x < all.right; x += TEX_RASTER_TILE) {
+        tex_quad_ints touched = {0};
+#pragma GCC unroll 4
+        for (int32_t i = 0; i < 4; i++)
+            touched |= (x + 2 * i >= left) & (x + 2 * i < right) &
+                       (tex_quad_ints){1, 1 << 4, 1 << 8, 1 << 12} << i;
+        for (uint32_t bits = join_lanes(touched); bits; bits &= bits - 1) {
+            uint32_t quad = __builtin_ctz(bits);
+            visit(walk, x + quad % 4 * 2, y + quad / 4 * 2);
+        }
+    }
 }
 
 static void walk_tiles(walker *walk) {
-    for (int32_t y = walk->primitive->top & -TILE_SIZE; y < walk->primitive->bottom;
-         y += TILE_SIZE) {
-        tex_span columns = reach(walk, y, TILE_SIZE);
-        for (int32_t x = columns.left & -TILE_SIZE; x < columns.right; x += TILE_SIZE)
-            walk_block(walk, x, y, TILE_SIZE);
-    }
+    for (int32_t y = walk->primitive->top & -TEX_RASTER_TILE; y < walk->primitive->bottom;
+         y += TEX_RASTER_TILE)
+        walk_row_of_tiles(walk, y);
 }
 
 /* In a block of 2x2 quads, row order is the Z curve. */
@@ -146,18 +202,20 @@ static void walk_morton(walker *walk) {
 
 void tex_raster_walk(texsim_raster *raster, const texsim_raster_state *state,
                      const tex_primitive *primitive) {
-    walker walk;
+    const tex_planes *planes = &primitive->depth_and_inverse_w;
+    double slope = fabs(planes->per_x[1]) + fabs(planes->per_y[1]);
+    walker walk; /* an initializer would clear the candidates */
     walk.raster = raster;
     walk.state = state;
     walk.primitive = primitive;
-    walk.least_inverse_w =
-        (float)(0x1p-20 * (fabs(primitive->inverse_w.per_x) + fabs(primitive->inverse_w.per_y))) +
-        FLT_MIN;
-    walk.quad.front = primitive->front;
+    walk.least_inverse_w = (float)(0x1p-20 * slope) + FLT_MIN;
+    walk.untested = (state->depth_test - 1) + (tex_quad_ints){0};
+    walk.count = 0;
     if (state->order == TEXSIM_RASTER_SCANLINE)
         walk_block(&walk, 0, 0, TEXSIM_RASTER_MAX_SIZE);
     else if (state->order == TEXSIM_RASTER_MORTON)
         walk_morton(&walk);
     else
         walk_tiles(&walk);
+    hand_on(&walk);
 }

@@ -25,9 +25,10 @@ static inline float color_to_linear(float srgb) {
     return srgb <= 0.04045F ? srgb / 12.92F : powf((srgb + 0.055F) / 1.055F, 2.4F);
 }
 
-/* The test of a cut-out. `shade` and `cutoff` are a trace's, where 255 is 1. */
+/* The test of a cut-out, with `alpha` taken as saturated. `shade` and `cutoff` are a trace's, where
+ * 255 is 1. It has no branch, since the outcome is hard to predict. */
 static inline bool color_alpha_passes(float alpha, uint8_t shade, uint8_t cutoff) {
-    return color_saturate(alpha) * (float)shade >= (float)cutoff;
+    return ((alpha * (float)shade >= (float)cutoff) & (shade >= cutoff)) | !cutoff;
 }
 
 #endif

@@ -8,7 +8,7 @@ enum { TRIANGLES_BETWEEN_REPORTS = 4096 };
 /* A vertex as the camera sees it. */
 typedef struct seen_vertex {
     vec4 clip;
-    vec3 position; /* in eye space */
+    vec4 position; /* in eye space */
     float light;   /* 0 without a normal */
 } seen_vertex;
 
@@ -45,9 +45,9 @@ static void transform_vertices(renderer *self, world_object *object, bool unlit)
         glm_vec3_cross(to_eye[(i + 1) % 3], to_eye[(i + 2) % 3], normal_to_eye[i]);
     for (uint32_t i = 0; i < object->mesh.vertex_count; i++) {
         seen_vertex *vertex = &self->vertices[i];
-        glm_mat4_mulv3(to_eye, object->mesh.positions[i], 1, vertex->position);
-        glm_vec4(vertex->position, 1, vertex->clip);
-        glm_mat4_mulv(self->view->projection, vertex->clip, vertex->clip);
+        const float *at = object->mesh.positions[i];
+        glm_mat4_mulv(to_eye, (vec4){at[0], at[1], at[2], 1}, vertex->position);
+        glm_mat4_mulv(self->view->projection, vertex->position, vertex->clip);
         vertex->light = unlit;
         if (!unlit && object->mesh.normals) {
             vec3 normal;
@@ -59,9 +59,10 @@ static void transform_vertices(renderer *self, world_object *object, bool unlit)
 
 static void fill_attributes(const world_mesh *mesh, const world_material *material, uint32_t index,
                             float light, float *attributes) {
-    for (int channel = 0; channel < 4; channel++)
-        attributes[SHADER_SHADE + channel] = material->color[channel] * (channel < 3 ? light : 1) *
-                                             (mesh->colors ? mesh->colors[index][channel] : 1);
+    const float *color = material->color, *tint = mesh->colors ? mesh->colors[index] : GLM_VEC4_ONE;
+    const float shade[4] = {color[0] * light * tint[0], color[1] * light * tint[1],
+                            color[2] * light * tint[2], color[3] * tint[3]};
+    memcpy(&attributes[SHADER_SHADE], shade, sizeof shade);
     float *coordinate = &attributes[SHADER_COORDINATES];
     for (const world_map *map = material->maps; map < material->maps + material->map_count; map++) {
         const float *uv = mesh->uv_sets[map->uv_set][index];
@@ -87,7 +88,7 @@ static texsim_raster_state raster_state(const renderer *self, world_object *obje
         .depth_test = true,
         .depth_write = material->paint != TRACE_PAINT_BLEND,
         .attribute_count = SHADER_COORDINATES + 2 * material->map_count + !!material->texgen,
-        .on_quad = shader_on_quad,
+        .on_quads = shader_on_quads,
         .context = self->shader,
     };
 }
@@ -121,8 +122,6 @@ static void draw_object(renderer *self, world_object *object) {
             options->on_triangle(options->context, &(scene_triangle){self->scene, self->view,
                                                                      material, &state, corners});
         texsim_raster_triangle(self->raster, &state, &corners[0], &corners[1], &corners[2]);
-        if (material->paint == TRACE_PAINT_CUTOUT)
-            shader_test_alpha(self->shader);
         if (++self->triangles_done % TRIANGLES_BETWEEN_REPORTS == 0 ||
             t + 1 == mesh->triangle_count)
             self->sink->progress(self->sink,
@@ -175,7 +174,7 @@ bool scene_draw_world(world *scene, scene_view *view, trace_sink *sink, error *e
     turn *turns = world_allocate(scene, count, sizeof *turns);
     self.vertices = world_allocate(scene, most_vertices, sizeof *self.vertices);
     self.raster = texsim_raster_create(options->width, options->height);
-    self.shader = shader_create(scene, self.raster, sink, err);
+    self.shader = shader_create(scene, sink, err);
     bool ok = turns && self.vertices && self.raster && self.shader
                   ? sink->frame(sink, options->width, options->height, err)
                   : fail(err, "%s: out of memory for drawing at %ux%u", scene->input,

@@ -23,7 +23,6 @@ typedef struct alpha_source {
 
 struct shader {
     const world *scene;
-    texsim_raster *raster;
     trace_sink *sink;
     error *err;
     bool ok;
@@ -39,12 +38,10 @@ struct shader {
     unsigned streams;    /* one for each map, or one without a texture */
     unsigned painted;    /* the stream that reaches the image */
     size_t count, limit; /* quads in each stream */
-    size_t untested;     /* the last so many wait for the alpha test, with these depths */
-    float depths[BATCH_QUADS][4];
     trace_quad quads[WORLD_MAX_MAPS + 1][BATCH_QUADS];
 };
 
-shader *shader_create(const world *scene, texsim_raster *raster, trace_sink *sink, error *err) {
+shader *shader_create(const world *scene, trace_sink *sink, error *err) {
     shader *self = calloc(1, sizeof *self);
     bool *texture_sent = calloc(arrlenu(scene->textures) + 1, sizeof *texture_sent);
     if (!self || !texture_sent) {
@@ -54,7 +51,6 @@ shader *shader_create(const world *scene, texsim_raster *raster, trace_sink *sin
         return NULL;
     }
     self->scene = scene;
-    self->raster = raster;
     self->sink = sink;
     self->err = err;
     self->ok = true;
@@ -79,7 +75,6 @@ shader_counts shader_counted(const shader *self) {
 }
 
 bool shader_flush(shader *self) {
-    shader_test_alpha(self);
     for (unsigned stream = 0; self->ok && self->count && stream < self->streams; stream++)
         self->ok = self->sink->quads(self->sink, self->quads[stream], self->count, self->err);
     self->counts.quads += self->count;
@@ -112,8 +107,7 @@ static texsim_sampler sampler_with_options(texsim_sampler sampler, const scene_o
         sampler.min_filter = filters[options->filter][0];
         sampler.mag_filter = filters[options->filter][1];
     }
-    /* One reference does not fit the depths all along a footprint, so a surface would shade itself.
-     */
+    /* One reference does not fit the depths along a footprint: a surface would shade itself. */
     sampler.max_anisotropy = sampler.compare_mode ? 1 : options->anisotropy;
     return sampler;
 }
@@ -183,30 +177,26 @@ static bool start_draw(shader *self) {
     return true;
 }
 
-/* The engine that runs the trace gets the same texels, so the image agrees with the depth buffer.
- */
-void shader_test_alpha(shader *self) {
-    size_t count = self->untested, first = self->count - count;
-    if (count == 0)
-        return;
-    self->untested = 0;
+/* Of the `count` quads after those so far. The engine that runs the trace gets the same texels, so
+ * the image agrees with the depth buffer. */
+static void test_alpha(shader *self, texsim_raster_quad *quads, size_t count) {
     const world_material *material = self->material;
     int map = world_alpha_map(material),
         channel = material->opacity_map >= 0 ? material->opacity_channel : 3;
-    texsim_response responses[BATCH_QUADS];
+    texsim_response responses[TEXSIM_RASTER_MAX_BATCH];
     if (map >= 0)
         texsim_sample(&self->alpha.texture, self->alpha.lines, &self->alpha.sampler,
-                      &self->quads[map][first].quad, sizeof(trace_quad), count, responses);
+                      &self->quads[map][self->count].quad, sizeof(trace_quad), count, responses);
     uint8_t cutoff = (uint8_t)color_quantize(material->alpha_cutoff, 255);
     for (size_t i = 0; i < count; i++) {
-        trace_quad *painted = &self->quads[self->painted][first + i];
+        trace_quad *painted = &self->quads[self->painted][self->count + i];
         uint8_t kept = 0;
+#pragma GCC unroll 4
         for (int lane = 0; lane < 4; lane++)
             kept |= color_alpha_passes(map >= 0 ? responses[i].rgba[lane][channel] : 1,
                                        painted->shade[lane][3], cutoff)
                     << lane;
-        kept &= painted->quad.mask;
-        texsim_raster_write_depth(self->raster, painted->x, painted->y, kept, self->depths[i]);
+        quads[i].mask = kept &= quads[i].mask;
         /* One quad carries one texture's alpha, so an opacity map acts through the mask. */
         if (material->opacity_map >= 0) {
             painted->paint = kept ? TRACE_PAINT_OPAQUE : TRACE_PAINT_HIDDEN;
@@ -221,6 +211,7 @@ static void quantize_shade(const texsim_raster_quad *quad, uint8_t shade[4][4]) 
     typedef int32_t ints __attribute__((vector_size(16)));
     typedef uint32_t words __attribute__((vector_size(16)));
     words packed = {0};
+#pragma GCC unroll 4
     for (int channel = 0; channel < 4; channel++) {
         floats values;
         memcpy(&values, quad->attributes[SHADER_SHADE + channel], sizeof values);
@@ -228,41 +219,47 @@ static void quantize_shade(const texsim_raster_quad *quad, uint8_t shade[4][4]) 
         ints bytes = __builtin_convertvector((floats)((ints)values & inside) * 255 + 0.5F, ints);
         packed |= (words)(bytes | ((values >= 1) & 255)) << 8 * channel;
     }
+#pragma GCC unroll 4
     for (int lane = 0; lane < 4; lane++)
         packed[lane] = htole32(packed[lane]);
     memcpy(shade, &packed, sizeof packed);
 }
 
-uint8_t shader_on_quad(void *context, const texsim_raster_quad *quad) {
+/* Fills in what differs from quad to quad of a stream. */
+static void fill_stream(shader *self, unsigned stream, const texsim_raster_quad *quads,
+                        size_t count) {
+    const world_material *material = self->material;
+    const bool has_map = stream < material->map_count, is_painted = stream == self->painted;
+    const bool has_third = material->texgen && stream == 0;
+    trace_quad *out = &self->quads[stream][self->count];
+    for (const texsim_raster_quad *quad = quads; quad < quads + count; quad++, out++) {
+        out->x = quad->x;
+        out->y = quad->y;
+        out->quad.mask = quad->mask;
+        if (has_map)
+            memcpy(out->quad.coords, &quad->attributes[SHADER_COORDINATES + 2 * stream],
+                   2 * sizeof *quad->attributes);
+        if (has_third)
+            memcpy(out->quad.compare ? out->quad.ref : out->quad.coords[2],
+                   quad->attributes[SHADER_COORDINATES + 2], sizeof out->quad.ref);
+        if (is_painted)
+            quantize_shade(quad, out->shade);
+    }
+}
+
+void shader_on_quads(void *context, texsim_raster_quad *quads, size_t count) {
     shader *self = context;
     if (!self->started) {
         self->ok = self->ok && start_draw(self);
         self->started = true;
     }
-    if (!self->ok)
-        return 0;
-
-    const world_material *material = self->material;
-    for (unsigned stream = 0; stream < self->streams; stream++) {
-        trace_quad *out = &self->quads[stream][self->count];
-        out->x = quad->x;
-        out->y = quad->y;
-        out->quad.mask = quad->mask;
-        if (stream < material->map_count)
-            memcpy(out->quad.coords, &quad->attributes[SHADER_COORDINATES + 2 * stream],
-                   2 * sizeof *quad->attributes);
+    for (size_t part; self->ok && count; quads += part, count -= part) {
+        part = count < self->limit - self->count ? count : self->limit - self->count;
+        for (unsigned stream = 0; stream < self->streams; stream++)
+            fill_stream(self, stream, quads, part);
+        if (self->material->paint == TRACE_PAINT_CUTOUT)
+            test_alpha(self, quads, part);
+        if ((self->count += part) == self->limit)
+            shader_flush(self);
     }
-    if (material->texgen) {
-        texsim_quad *out = &self->quads[0][self->count].quad;
-        memcpy(out->compare ? out->ref : out->coords[2], quad->attributes[SHADER_COORDINATES + 2],
-               sizeof out->ref);
-    }
-    quantize_shade(quad, self->quads[self->painted][self->count].shade);
-
-    bool is_cutout = material->paint == TRACE_PAINT_CUTOUT;
-    if (is_cutout)
-        memcpy(self->depths[self->untested++], quad->depth, sizeof quad->depth);
-    if (++self->count == self->limit)
-        shader_flush(self);
-    return is_cutout ? 0 : quad->mask;
 }

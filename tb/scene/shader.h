@@ -11,17 +11,14 @@ enum { SHADER_SHADE = 0, SHADER_COORDINATES = 4 };
 
 typedef struct shader shader;
 
-shader *shader_create(const world *scene, texsim_raster *raster, trace_sink *sink, error *err);
+shader *shader_create(const world *scene, trace_sink *sink, error *err);
 void shader_destroy(shader *self);
 
 /* Flushes the quads so far. The draw and its textures reach the sink with its first quad. */
 void shader_bind(shader *self, const char *name, const world_material *material);
 
 /* For texsim_raster_state, with the shader as the context. */
-uint8_t shader_on_quad(void *context, const texsim_raster_quad *quad);
-
-/* Ends the alpha test of the quads so far. Call it after each triangle of a cut-out. */
-void shader_test_alpha(shader *self);
+void shader_on_quads(void *context, texsim_raster_quad *quads, size_t count);
 
 /* False once the sink has failed, with the cause in the error that shader_create was given. */
 bool shader_ok(const shader *self);

@@ -26,16 +26,17 @@ typedef struct comparison {
     uint8_t (*picture)[3]; /* three frames wide */
 } comparison;
 
-static uint8_t note_hits(void *context, const texsim_raster_quad *quad) {
+static void note_hits(void *context, texsim_raster_quad *quads, size_t count) {
     comparison *self = context;
     size_t triangle = arrlenu(self->scene.vertices) / 3;
-    for (unsigned lane = 0; lane < 4; lane++)
-        if (quad->mask >> lane & 1)
-            self->our_hits[(size_t)(quad->y + lane / 2) * self->scene.width + quad->x + lane % 2] =
-                (mesh_hit){{quad->attributes[0][lane], quad->attributes[1][lane],
-                            quad->attributes[2][lane]},
-                           (float)triangle};
-    return quad->mask;
+    for (const texsim_raster_quad *quad = quads; quad < quads + count; quad++)
+        for (unsigned lane = 0; lane < 4; lane++)
+            if (quad->mask >> lane & 1)
+                self->our_hits[(size_t)(quad->y + lane / 2) * self->scene.width + quad->x +
+                               lane % 2] =
+                    (mesh_hit){{quad->attributes[0][lane], quad->attributes[1][lane],
+                                quad->attributes[2][lane]},
+                               (float)triangle};
 }
 
 static void copy_coordinates(float to[2], const texsim_raster_vertex *from, int map) {

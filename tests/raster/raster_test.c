@@ -19,8 +19,7 @@ typedef struct canvas {
     uint8_t kept_lanes;
 } canvas;
 
-static uint8_t record(void *context, const texsim_raster_quad *quad) {
-    canvas *c = context;
+static void record_one(canvas *c, texsim_raster_quad *quad) {
     if (!quad->mask || quad->x % 2 || quad->y % 2 || c->quad_count == MAX_QUADS)
         ck_abort_msg("bad quad at %d, %d", quad->x, quad->y);
     for (int lane = 0; lane < 4; lane++) {
@@ -32,13 +31,20 @@ static uint8_t record(void *context, const texsim_raster_quad *quad) {
         c->hits[y][x]++;
     }
     c->quads[c->quad_count++] = *quad;
-    return quad->mask & c->kept_lanes;
+    quad->mask &= c->kept_lanes;
+}
+
+static void record(void *context, texsim_raster_quad *quads, size_t count) {
+    if (count < 1 || count > TEXSIM_RASTER_MAX_BATCH)
+        ck_abort_msg("a batch of %zu quads", count);
+    for (size_t i = 0; i < count; i++)
+        record_one(context, &quads[i]);
 }
 
 static canvas *open_canvas(int width, int height) {
     canvas *c = calloc(1, sizeof *c);
     c->raster = texsim_raster_create(width, height);
-    c->state = (texsim_raster_state){.attribute_count = 2, .on_quad = record, .context = c};
+    c->state = (texsim_raster_state){.attribute_count = 2, .on_quads = record, .context = c};
     c->width = width;
     c->height = height;
     c->kept_lanes = 15;

@@ -5,6 +5,7 @@
 #include "texsim/version.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 TEXSIM_BEGIN_DECLS
@@ -12,6 +13,7 @@ TEXSIM_BEGIN_DECLS
 enum {
     TEXSIM_RASTER_MAX_SIZE = 16384,
     TEXSIM_RASTER_MAX_ATTRIBUTES = 24,
+    TEXSIM_RASTER_MAX_BATCH = 64,
     TEXSIM_RASTER_SUBPIXEL_BITS = 8,
 };
 
@@ -47,9 +49,9 @@ typedef struct texsim_raster_state {
     bool depth_test; /* early, as GL_LEQUAL on z / w */
     bool depth_write;
     unsigned attribute_count; /* at most TEXSIM_RASTER_MAX_ATTRIBUTES */
-    /* Takes each quad, and returns the lanes that may write depth: `quad->mask`, less any that an
-     * alpha test drops. */
-    uint8_t (*on_quad)(void *context, const texsim_raster_quad *quad);
+    /* Takes a triangle's quads in order, 1 to TEXSIM_RASTER_MAX_BATCH at a time. An alpha test
+     * clears bits of `mask`, and those lanes write no depth. */
+    void (*on_quads)(void *context, texsim_raster_quad *quads, size_t count);
     void *context;
 } texsim_raster_state;
 
@@ -60,11 +62,6 @@ typedef struct texsim_raster texsim_raster;
 texsim_raster *texsim_raster_create(uint32_t width, uint32_t height);
 void texsim_raster_destroy(texsim_raster *raster);
 void texsim_raster_clear_depth(texsim_raster *raster);
-
-/* For an alpha test that takes many quads at once: `on_quad` returns 0, and this writes the lanes
- * that pass, some time before the next triangle. */
-void texsim_raster_write_depth(texsim_raster *raster, uint32_t x, uint32_t y, uint8_t lanes,
-                               const float depth[4]);
 
 /* Triangles that share an edge cover each pixel along it once (the top-left rule). One whose
  * position is not finite draws nothing. */

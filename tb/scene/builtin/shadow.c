@@ -15,21 +15,22 @@ enum { MAP_SIZE = 1024, FARTHEST = UINT16_MAX, COLUMNS = 8 };
 
 /* Stores the nearest depth. As with glPolygonOffset, it is pushed back by more than the surface
  * slopes across a filter's four texels, so that none shades itself. */
-static uint8_t store_depth(void *context, const texsim_raster_quad *quad) {
+static void store_depths(void *context, texsim_raster_quad *quads, size_t count) {
     uint16_t(*map)[MAP_SIZE] = context;
-    const float *depth = quad->attributes[0];
-    float slope = fabsf(depth[1] - depth[0]) + fabsf(depth[2] - depth[0]);
-    float offset = fminf(1.5F * slope, 0.01F) + 0.001F;
-    for (int lane = 0; lane < 4; lane++)
-        if (quad->mask >> lane & 1)
-            map[quad->y + lane / 2][quad->x + lane % 2] =
-                (uint16_t)color_quantize(depth[lane] + offset, FARTHEST);
-    return quad->mask;
+    for (const texsim_raster_quad *quad = quads; quad < quads + count; quad++) {
+        const float *depth = quad->attributes[0];
+        float slope = fabsf(depth[1] - depth[0]) + fabsf(depth[2] - depth[0]);
+        float offset = fminf(1.5F * slope, 0.01F) + 0.001F;
+        for (int lane = 0; lane < 4; lane++)
+            if (quad->mask >> lane & 1)
+                map[quad->y + lane / 2][quad->x + lane % 2] =
+                    (uint16_t)color_quantize(depth[lane] + offset, FARTHEST);
+    }
 }
 
 static void draw_caster(texsim_raster *raster, world_object *object, mat4 to_map, void *map) {
     texsim_raster_state state = {
-        TEXSIM_RASTER_TILED, TEXSIM_CULL_NONE, true, true, 1, store_depth, map};
+        TEXSIM_RASTER_TILED, TEXSIM_CULL_NONE, true, true, 1, store_depths, map};
     mat4 transform;
     glm_mat4_mul(to_map, object->to_world, transform);
     for (uint32_t t = 0; t < object->mesh.triangle_count; t++) {
