@@ -8,7 +8,7 @@ package tex_pkg;
   // Register stages of each stretch. model/engine/timing.h has the same numbers.
   localparam int unsigned CoordsLatency = 15;
   localparam int unsigned LodLatency = 28;
-  localparam int unsigned SequencerLatency = 3;
+  localparam int unsigned SequencerLatency = 4;
   localparam int unsigned AddressLatency = 6;
   localparam int unsigned MatchLatency = 1;  // after the probe FIFO, and on its credits
   localparam int unsigned TagsLatency = 3;

@@ -122,6 +122,7 @@ package tex_stage_pkg;
     logic [4:0] points;
     logic [3:0] lanes;
     logic linear, dx_shorter;
+    logic [2:0] octant;  // the top bits of the major axis's angle
     position_t [2:0] half_step;
   } plan_t;
 
@@ -159,12 +160,19 @@ package tex_stage_pkg;
     logic [12:0] y, x;
   } tile_t;
 
+  // A tap's tile among its slot's slices. It fills a word, which is what a simulator compares best.
+  typedef struct packed {
+    logic [5:0] face;  // below 6
+    logic [12:0] y, x;
+  } tap_tile_t;
+
   typedef struct packed {
     surface_t surface;
     logic [3:0] level;
     footprint_t footprint;
     logic [15:0][3:0] word;
-    tile_t [15:0] tile;
+    logic [3:0][11:0] first_slice;  // by slot; a tap's slice is this plus its face
+    tap_tile_t [15:0] tile;
   } addressed_probe_t;
 
   // From the split stage.

@@ -17,6 +17,7 @@ decode/tex_decode_bptc.sv
 decode/tex_decode_select.sv
 decode/tex_decode.sv
 address/tex_address.sv
+address/tex_cursor.sv
 address/tex_sequencer.sv
 address/tex_wrap.sv
 cache/tex_cache.sv

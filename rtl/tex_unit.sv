@@ -120,9 +120,10 @@ module tex_unit
       .plan_o(new_plan)
   );
 
-  // The quad FIFO, in three parts that are each written as soon as they are known.
+  // The quad FIFO, in three parts that are each written as soon as they are known, and read
+  // only when they are needed.
 
-  logic quad_valid, quad_pop;
+  logic quad_valid, quad_pop, coords_done, addressing_done;
   addressing_t quad_addressing;
   coords_t quad_coords;
   plan_t quad_plan;
@@ -130,13 +131,13 @@ module tex_unit
   tex_credits #(.Depth(QuadDepth)) quad_credits (
       .clk_i, .rst_i, .take_i(request), .give_i(quad_pop), .available_o(request_ready_o)
   );
-  tex_bypass #(.T(addressing_t), .Depth(QuadDepth)) addressing_bypass (
+  tex_bypass #(.T(addressing_t), .Depth(QuadDepth + SequencerLatency)) addressing_bypass (
       .clk_i, .rst_i, .put_i(state_valid), .data_i(state_addressing),
-      .take_i(quad_pop), .data_o(quad_addressing)
+      .take_i(addressing_done), .data_o(quad_addressing)
   );
   tex_bypass #(.T(coords_t), .Depth(QuadDepth)) coords_bypass (
       .clk_i, .rst_i, .put_i(coords_valid), .data_i(new_coords),
-      .take_i(quad_pop), .data_o(quad_coords)
+      .take_i(coords_done), .data_o(quad_coords)
   );
   tex_fifo #(.T(plan_t), .Depth(QuadDepth)) quad_queue (
       .clk_i, .rst_i, .push_i(lod_valid), .data_i(new_plan),
@@ -163,6 +164,8 @@ module tex_unit
       .coords_i(quad_coords),
       .addressing_i(quad_addressing),
       .last_o(last_probe),
+      .coords_done_o(coords_done),
+      .addressing_done_o(addressing_done),
       .valid_o(sequencer_valid),
       .probe_o(sent_probe),
       .position_o(positions),

@@ -18,6 +18,7 @@ typedef struct tex_plan_v {
     bool has_offsets;
     bool spread; /* a quad has more than one point; only then is the rest set */
     vec points, share, dx_shorter;
+    vec octant; /* the major axis's angle from dx towards dy, in eighths of a half turn */
     tex_position_v half_step[3];
 } tex_plan_v;
 
@@ -82,6 +83,7 @@ TEX_INLINE vec tex_plan_points(const tex_state *state, const tex_coords_v *coord
         vec_clamp(major - minor, vec_all(0), vec_all(state->sampler.max_anisotropy_log2));
     plan->points = tex_points_for(ratio_log2 & ~coords->spans_faces & (plan->lanes != 0));
     plan->dx_shorter = ellipse.dx_shorter;
+    plan->octant = ellipse.angle >> 14;
     plan->spread = vec_bits(plan->points > 1);
     if (plan->spread) {
         plan->share = tex_share_of(plan->points);

@@ -3,7 +3,8 @@
  *
  * A probe has four slots. Points that lie close together share a probe, so that they share cache
  * lines: with N = 4a + 2b + c points, each lane first sends a probes of four points, then each
- * pair of lanes sends b probes of two points each, then all lanes send their last c together. */
+ * pair of lanes sends b probes of two points each, then all lanes send their last c together.
+ * Two lanes take their points backwards, so that the last points of all four lie close. */
 #ifndef MODEL_DATAPATH_SEQUENCER_H
 #define MODEL_DATAPATH_SEQUENCER_H
 
@@ -15,6 +16,7 @@ enum { TEX_STEP_PAIRS = 16, TEX_STEP_LAST_POINT = 18 };
 /* Loops, from the outside in: level, step, a volume's slice, a wide texel's half. */
 typedef struct tex_cursor_v {
     vec all_steps, steps;             /* as bits, where the plan is spread */
+    vec backwards;                    /* lanes, as bits; likewise */
     vec next_level, next_slice, done; /* masks */
     uint8_t half;
 } tex_cursor_v;
@@ -36,10 +38,19 @@ typedef struct tex_probe_v {
     vec next_slice; /* mask: the second of a volume's two */
 } tex_probe_v;
 
+/* Along the major axis, one pixel's points end where the next one's begin, so the row or column
+ * that lies ahead goes backwards. That is normally one of the pairs. On a diagonal the two lanes of
+ * a pair are far apart too, and with enough points it pays to have them run towards each other. */
+TEX_INLINE vec tex_backward_lanes(const tex_plan_v *plan) {
+    vec within_pairs = (((plan->octant + 1) & 2) != 0) & (plan->points > 3);
+    vec column = vec_select(plan->octant < 4, vec_all(0xa), vec_all(0x5));
+    return vec_select(plan->dx_shorter ^ within_pairs, vec_all(0xc), column);
+}
+
 TEX_INLINE void tex_start_cursor(const tex_state *state, const tex_plan_v *plan,
                                  tex_cursor_v *cursor) {
-    cursor->next_level = cursor->next_slice = cursor->done = cursor->steps = cursor->all_steps =
-        vec_all(0);
+    cursor->next_level = cursor->next_slice = cursor->done = vec_all(0);
+    cursor->steps = cursor->all_steps = cursor->backwards = vec_all(0);
     cursor->half = state->halves == 2;
     if (!plan->spread)
         return;
@@ -49,13 +60,15 @@ TEX_INLINE void tex_start_cursor(const tex_state *state, const tex_plan_v *plan,
         (plan->lanes * 0x1111 & ~vec_shift_left(vec_all(-1), plan->points & ~3)) |
         (pairs << TEX_STEP_PAIRS & ((plan->points & 2) != 0)) |
         (plan->points & 1) << TEX_STEP_LAST_POINT;
+    cursor->backwards = tex_backward_lanes(plan);
 }
 
 /* Moves each slot to its point on the major axis, and gives it that point's share of the weight. */
 TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *coords,
-                                  const tex_plan_v *plan, vec steps, vec level_weight,
-                                  tex_probe_v *probe, tex_routing_v *routing) {
-    vec step = tex_exponent(vec_float_bits(steps & -steps)) - 127, slot = vec_slot_number();
+                                  const tex_plan_v *plan, const tex_cursor_v *cursor,
+                                  vec level_weight, tex_probe_v *probe, tex_routing_v *routing) {
+    vec step = tex_exponent(vec_float_bits(cursor->steps & -cursor->steps)) - 127;
+    vec slot = vec_slot_number();
     vec of_four = step < TEX_STEP_PAIRS, of_two = ~of_four & (step < TEX_STEP_LAST_POINT);
     vec pair_fold = 1 - plan->dx_shorter, last_point = plan->points - 1;
     routing->fold = (of_four & 3) | (of_two & pair_fold);
@@ -65,7 +78,8 @@ TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *co
         vec_select(of_four, slot + (step & 12),
                    vec_select(of_two, (plan->points & 12) - ((slot & pair_fold) != 0), last_point));
 
-    vec half_steps = 2 * point - last_point;
+    vec half_steps =
+        vec_negate_if(vec_test_bits(cursor->backwards, routing->lane), 2 * point - last_point);
     TEX_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         if (!state->axes[axis].used)
@@ -124,7 +138,7 @@ TEX_INLINE void tex_next_round(const tex_state *state, const tex_coords_v *coord
     probe->position[1] = coords->position[1];
     probe->position[2] = coords->position[2];
     if (plan->spread) {
-        tex_spread_points(state, coords, plan, cursor->steps, level_weight, probe, routing);
+        tex_spread_points(state, coords, plan, cursor, level_weight, probe, routing);
     } else {
         routing->fold = vec_all(0);
         routing->lane = vec_slot_number();

@@ -27,6 +27,7 @@ typedef struct tex_plan {
     uint8_t level, level_fraction, points, lanes;
     bool linear;
     bool dx_shorter; /* with more than one point */
+    uint8_t octant;  /* likewise */
 } tex_plan;
 
 typedef struct tex_probe {

@@ -57,6 +57,7 @@ TEX_RARE void tex_show_plan(const texsim_unit *unit, const tex_state *state, uin
     plan.lanes = plans->lanes[i];
     plan.linear = plans->linear[i];
     plan.dx_shorter = spread && plans->dx_shorter[i];
+    plan.octant = spread ? plans->octant[i] : 0;
     uint32_t entry = quad & unit->quad_queue.mask;
     tex_moment when = {unit->quad_queue.ready_at[entry] - TEX_REQUEST_TO_PLAN, quad};
     unit->observer.planned(unit->observer.context, when, state, &unit->quads[entry], &coords,

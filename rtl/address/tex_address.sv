@@ -100,6 +100,7 @@ module tex_address
         if (Features.volume) weight = slice_weight(weight, has_r ? fraction[2][slot] : '0);
         if (cube) layer = (layer << 2) + (layer << 1);
         addressed_q.footprint.weight[slot] <= weight;
+        addressed_q.first_slice[slot] <= layer;
 
         for (int tap = 0; tap < 4; tap++) begin
           automatic logic right = 1'(tap), lower = 1'(tap >> 1);
@@ -123,7 +124,7 @@ module tex_address
             y = seam.along_x ? across : along;
             face = seam.face;
           end
-          addressed_q.tile[4*tap+slot] <= {layer + 12'(face), y[14:2], x[14:2]};
+          addressed_q.tile[4*tap+slot] <= {6'(face), y[14:2], x[14:2]};
           addressed_q.word[4*tap+slot] <= {y[1:0], x[1:0]};
           texel_taps[4*tap+slot] = used && !border && !corner;
           border_taps[4*tap+slot] = used && border;

@@ -51,7 +51,7 @@ module tex_split
       for (int t = 0; t < 16; t++) begin
         x[t] = probe_i.tile[t&XTaps].x;
         y[t] = probe_i.tile[t&YTaps].y;
-        slice[t] = probe_i.tile[t&SliceTaps].slice & SliceMask;
+        slice[t] = (probe_i.first_slice[t%4] + 12'(probe_i.tile[t&SliceTaps].face)) & SliceMask;
         // Neighbouring tiles go to different banks.
         bank[t] = ({y[t][1], x[t][1], y[t][0], x[t][0]} ^ salt) & 4'(Banks - 1);
         {x_q[t], y_q[t], slice_q[t], bank_q[t]} <= {16'(x[t]), 16'(y[t]), 16'(slice[t]), bank[t]};

@@ -74,6 +74,7 @@ module tex_lod
   log_t major, minor;
   logic [4:0] points_q[21:Last-1];
   position_t [Axes-1:0] half_step;
+  logic [2:0] octant27;
 
   tex_gram #(.Axes(Axes)) gram (
       .clk_i,
@@ -133,6 +134,9 @@ module tex_lod
     tex_delay #(.T(logic [16:0]), .Latency(6)) angle_delay (
         .clk_i, .enable_i(ellipse_q[18:13]), .data_i(angle13), .data_o(angle19)
     );
+    tex_delay #(.T(logic [2:0]), .Latency(8)) octant_delay (
+        .clk_i, .enable_i(ellipse_q[26:19]), .data_i(angle19[16:14]), .data_o(octant27)
+    );
     tex_bypass #(.T(derivative_t [Axes-1:0][1:0]), .Depth(22)) derivatives_bypass (
         .clk_i,
         .rst_i,
@@ -153,7 +157,7 @@ module tex_lod
   end else begin : g_no_anisotropy
     logic unused_xy;
     assign unused_xy = ^xy;
-    assign {major_squared, minor, half_step} = '0;
+    assign {major_squared, minor, half_step, octant27} = '0;
   end
 
   // Stages 19 to 25: the LOD and the points.
@@ -262,6 +266,7 @@ module tex_lod
           lanes: lanes,
           linear: linear27_q,
           dx_shorter: dx_shorter_q[27],
+          octant: octant27,
           half_step: ellipse_q[27] ? (3 * $bits(position_t))'(half_step) : '0
       };
     end

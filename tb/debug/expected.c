@@ -184,6 +184,7 @@ static void put_plan(expected *self, const tex_state *state, const tex_plan *pla
     if (plan->points == 1)
         return;
     put(self, "dx_shorter", 1, plan->dx_shorter);
+    put(self, "octant", 3, plan->octant);
     for (int axis = 0; axis < state->dimensions; axis++)
         put_position(self, "half_step", state, &plan->half_step, axis, NONE);
 }

@@ -158,6 +158,7 @@ module tex_taps
       tap("steps", planner.plan_o.steps);
       tap("parts", planner.plan_o.parts);
       tap("dx_shorter", planner.plan_o.dx_shorter);
+      tap("octant", planner.plan_o.octant);
       for (int a = 0; a < 3; a++) tap("half_step", planner.plan_o.half_step[a], a);
     end
 
@@ -178,7 +179,8 @@ module tex_taps
       tap_footprint(address.addressed_o.footprint);
       tap("level", address.addressed_o.level);
       for (int t = 0; t < 16; t++) begin
-        tap_tile(address.addressed_o.tile[t], t);
+        automatic tap_tile_t tile = address.addressed_o.tile[t];
+        tap_tile({address.addressed_o.first_slice[t%4] + 12'(tile.face), tile.y, tile.x}, t);
         tap("word", address.addressed_o.word[t], t);
       end
     end

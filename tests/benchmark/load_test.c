@@ -32,24 +32,42 @@ START_TEST(the_rotated_load_runs_at_0_45_trilinear_quads_a_clock) {
 }
 END_TEST
 
-START_TEST(the_floor_load_takes_1_10_cycles_a_probe_at_16x) {
+/* Where memory is no limit. Frees the load. */
+static double cycles_a_probe_at_16x(load *ground) {
     bench_options options = {.engine = ENGINE_CYCLE, .config = bench_config_default()};
     options.config.memory.latency = 1;
     options.config.unit.bus_bytes = 64;
-    load ground = {0};
     error err;
-    ck_assert_msg(load_floor(&ground, &err), "%s", err.text);
-    load_set_filter(&ground, &load_filters[LOAD_ANISOTROPIC]);
+    load_set_filter(ground, &load_filters[LOAD_ANISOTROPIC]);
     bench *unit = bench_open(&options, &err);
     trace_sink *sink = unit ? bench_sink(unit) : NULL;
-    ck_assert_msg(sink && load_define(&ground, sink, &err) &&
-                      sink->quads(sink, ground.quads, ground.quad_count, &err) &&
+    ck_assert_msg(sink && load_define(ground, sink, &err) &&
+                      sink->quads(sink, ground->quads, ground->quad_count, &err) &&
                       bench_finish(unit, &err),
                   "%s", err.text);
     bench_stats stats = bench_statistics(unit);
-    ck_assert_double_le((double)stats.cycles / stats.counters[TEXSIM_COUNT_PROBES], 1.10);
     bench_close(unit);
-    load_free(&ground);
+    load_free(ground);
+    return (double)stats.cycles / stats.counters[TEXSIM_COUNT_PROBES];
+}
+
+START_TEST(the_floor_load_takes_1_10_cycles_a_probe_at_16x) {
+    load ground = {0};
+    error err;
+    ck_assert_msg(load_floor(&ground, &err), "%s", err.text);
+    ck_assert_double_le(cycles_a_probe_at_16x(&ground), 1.10);
+}
+END_TEST
+
+START_TEST(a_floor_rolled_either_way_takes_1_10_cycles_a_probe_at_16x) {
+    for (int side = -1; side <= 1; side += 2) {
+        scene_options view = {
+            .width = 1920, .height = 1080, .anisotropy = 16, .has_up = true, .up = {side, 1, 0}};
+        load ground = {0};
+        error err;
+        ck_assert_msg(load_scene(&ground, "builtin:floor", &view, &err), "%s", err.text);
+        ck_assert_double_le(cycles_a_probe_at_16x(&ground), 1.10);
+    }
 }
 END_TEST
 
@@ -95,6 +113,7 @@ Suite *test_suite(void) {
     harness_add_test(suite, the_rotated_load_runs_at_0_45_trilinear_quads_a_clock,
                      ON_CYCLE | ON_RTL);
     harness_add_test(suite, the_floor_load_takes_1_10_cycles_a_probe_at_16x, ON_CYCLE);
+    harness_add_test(suite, a_floor_rolled_either_way_takes_1_10_cycles_a_probe_at_16x, ON_CYCLE);
     harness_add_test(suite, llvmpipe_is_timed_on_the_same_samples, ON_FUNCTIONAL);
     return suite;
 }
