@@ -42,10 +42,6 @@ package tex_format_pkg;
     return decoded inside {FmtRgba16, FmtRgba16Snorm, FmtRgba16f};
   endfunction
 
-  function automatic logic is_16_bit(format_e decoded);
-    return decoded inside {[FmtR16 : FmtDepth16], [FmtR16f : FmtRgba16f]};
-  endfunction
-
   function automatic fields_e fields_of(format_e decoded);
     case (decoded)
       FmtBgra8, FmtBgra8Snorm: return FieldsBgra8;
@@ -74,14 +70,44 @@ package tex_format_pkg;
     endcase
   endfunction
 
-  function automatic packing_t packing_of(format_e decoded, logic srgb);
+  // A float has no code, and so is not scaled.
+  function automatic code_e code_of(format_e decoded, logic srgb, logic [1:0] channel);
+    if (decoded >= FmtDepth24) return Code24;
+    if (decoded >= FmtR16) return number_of(decoded) == Snorm ? Code15 : Code16;
+    if (number_of(decoded) == Snorm) return Code7;
+    if (channel == 3) return Code8;
+    case (decoded)
+      FmtRgb565: return channel == 1 ? Code6 : Code5;
+      FmtRgb5a1: return Code5;
+      FmtRgb10a2: return Code10;
+      default: return srgb && decoded <= FmtLa8 ? Code16 : Code8;
+    endcase
+  endfunction
+
+  function automatic int unsigned code_bits(code_e code);
+    case (code)
+      Code5: return 5;
+      Code6: return 6;
+      Code7: return 7;
+      Code8: return 8;
+      Code10: return 10;
+      Code15: return 15;
+      Code16: return 16;
+      default: return 24;
+    endcase
+  endfunction
+
+  // A gather or a comparison reads only `channel`, which is otherwise 0.
+  function automatic packing_t packing_of(format_e decoded, logic srgb, logic reads_one,
+                                          logic [1:0] channel);
+    logic [3:0] channels = channels_of(decoded);
     return '{
         fields: fields_of(decoded),
         number: number_of(decoded),
-        present: channels_of(decoded),
+        first: is_wide(decoded) ? channel & 2'b01 : channel,
+        present: reads_one ? 4'(channels[channel]) : is_wide(decoded) ? 4'b0011 : channels,
         whole: decoded inside {FmtDepth24, FmtDepth32f, FmtR32f},
-        wide: is_wide(decoded),
-        srgb: srgb && decoded <= FmtLa8
+        srgb: srgb && decoded <= FmtLa8 && channel != 3
     };
   endfunction
 
@@ -97,6 +123,11 @@ package tex_format_pkg;
   // Whether memory can.
   function automatic logic has_formats(features_t features);
     return has_decoded_formats(features) || features.bc7;
+  endfunction
+
+  // The bits of a texel that can be set in a column. A FIFO's RAM would hide that from synthesis.
+  function automatic texel_t column_bits(features_t features, int column);
+    return {2'b00, {8{has_floats(features) && column < 3}}, has_decoded_formats(features), 24'hffffff};
   endfunction
 
   // A constant where there is only one format, which a FIFO's RAM would hide from synthesis.

@@ -14,9 +14,9 @@ package tex_pkg;
   localparam int unsigned TagsLatency = 3;
   localparam int unsigned DecodeLatency = 4;
   localparam int unsigned ReadLatency = 2;
-  localparam int unsigned ExpandLatency = 4;
-  localparam int unsigned FilterLatency = 11;
-  localparam int unsigned ResolveLatency = 6;
+  localparam int unsigned ExpandLatency = 5;
+  localparam int unsigned FilterLatency = 12;
+  localparam int unsigned ResolveLatency = 7;
 
   // Each holds what its stretch has in flight, and three more, so that it runs at full rate.
   localparam int unsigned QuadDepth = 48;

@@ -13,6 +13,21 @@ package tex_stage_pkg;
 
   typedef enum logic [1:0] {Unorm, Snorm, Float} number_e;
 
+  // A texel that is not a float is its code at the top of 24 bits, and only a quad's sum is scaled
+  // to 1. These count a code's bits without its sign. Shorter ones are repeated to 8.
+  typedef enum logic [2:0] {Code8, Code16, Code24, Code10, Code5, Code6, Code7, Code15} code_e;
+
+  // Zero for all but floats.
+  typedef struct packed {
+    logic [1:0] special;  // minus infinity, plus infinity; both mean NaN
+    logic [7:0] exponent;
+  } scale_t;
+
+  typedef struct packed {
+    scale_t scale;
+    value_t value;
+  } texel_t;
+
   // From the state stage.
 
   typedef struct packed {
@@ -65,32 +80,45 @@ package tex_stage_pkg;
   // What a quad needs only once its colours are filtered.
   typedef struct packed {
     number_e number;
+    code_e [3:0] code;
     swizzle_e [3:0] swizzle;
     logic [15:0] tag;
     logic [3:0] mask;
   } finishing_t;
 
-  // Where a word's channels lie. From FieldsRgba4 on they are fractions of other than 8 or 16 bits.
+  // Where a word's channels lie.
   typedef enum logic [3:0] {
     FieldsRgba8, FieldsBgra8, FieldsA8, FieldsLa8, FieldsSixteen, FieldsR11g11b10, FieldsRgb9e5,
-    FieldsRgba4 = 8, FieldsRgb565, FieldsRgb5a1, FieldsRgb10a2
+    FieldsRgba4, FieldsRgb565, FieldsRgb5a1, FieldsRgb10a2
   } fields_e;
 
   typedef struct packed {
     fields_e fields;
     number_e number;
-    logic [3:0] present;  // by channel
+    logic [1:0] first;  // the field that takes column 0
+    logic [3:0] present;  // by column
     logic whole;  // one channel of 24 or 32 bits, which lies in two fields of sixteen
-    logic wide, srgb;
+    logic srgb;
   } packing_t;
+
+  // What a channel of a format can hold.
+  typedef struct packed {
+    number_e number;
+    code_e code;
+    logic has_sign;
+    logic coarse;  // only multiples of its texels' step
+    logic is_small;  // floats under 65536, the largest of which has these last bits in a half's
+    logic [4:0] last_bits;
+  } range_t;
 
   typedef struct packed {
     finishing_t finishing;
     packing_t packing;
     logic gather, compare;
     logic [2:0] compare_func;
-    logic [1:0] channel;  // the one that a gather or a comparison reads
-    logic [3:0][31:0] depths, border_color;  // as channels
+    // The border colour. A comparison reads only its red, and puts the depths of lanes 1, 2, 3 and
+    // 0 after that.
+    texel_t [4:0] colors;
   } shading_t;
 
   // From the coords stage.
@@ -206,13 +234,13 @@ package tex_stage_pkg;
 
   // From the expand stage.
 
-  typedef logic [3:0][3:0][31:0] channel_texels_t;  // [slot][tap]
+  // Which channels the columns are: their own, the upper half of a wide texel, or a gather's one.
+  typedef enum logic [1:0] {ColumnsOwn, ColumnsUpper, ColumnsGathered} columns_e;
 
   // From the filter stage.
 
   typedef struct packed {
-    logic [1:0] special;  // plus infinity, minus infinity; both mean NaN
-    logic [7:0] exponent;
+    scale_t scale;
     logic signed [31:0] value;  // with 7 guard bits
   } sum_t;
 

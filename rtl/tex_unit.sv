@@ -240,8 +240,9 @@ module tex_unit
 
   // From texels to a response.
 
-  logic expand_valid, gather, filter_valid, resolve_valid, response;
-  channel_texels_t [3:0] texels;
+  logic expand_valid, filter_valid, resolve_valid, response;
+  texel_t texels[4][16];
+  columns_e columns;
   footprint_t footprint;
   outcome_t expanded, filtered;
   sum_t terms[4][4];
@@ -260,7 +261,7 @@ module tex_unit
       .valid_o(expand_valid),
       .texels_o(texels),
       .footprint_o(footprint),
-      .gather_o(gather),
+      .columns_o(columns),
       .outcome_o(expanded)
   );
 
@@ -270,7 +271,7 @@ module tex_unit
       .valid_i(expand_valid),
       .texels_i(texels),
       .footprint_i(footprint),
-      .gather_i(gather),
+      .columns_i(columns),
       .outcome_i(expanded),
       .valid_o(filter_valid),
       .terms_o(terms),

@@ -5,16 +5,10 @@
 
 #include "model/datapath/address.h"
 
-TEX_INLINE vec tex_repeat_bits(const tex_field *field, vec code) {
-    return (vec)((uvec)code * (uint32_t)field->copies >> field->excess);
-}
-
 /* The most negative code is -1, like the one after it. */
 TEX_INLINE vec tex_expand_snorm(const tex_field *field, vec code) {
-    vec largest = vec_all(field->mask >> 1);
-    vec negative = code > largest;
-    vec magnitude = vec_min(vec_negate_if(negative, code) & field->mask, largest);
-    return tex_unorm_to_snorm(tex_repeat_bits(field, magnitude), negative);
+    vec value = (vec)((uvec)code << (31 - field->code_bits)) >> (32 - TEX_CHANNEL_BITS);
+    return vec_max(value, vec_all(field->copies - (1 << (TEX_CHANNEL_BITS - 1))));
 }
 
 /* Every smaller float is a normal binary32. */
@@ -32,19 +26,20 @@ TEX_INLINE vec tex_expand_float(const tex_state *state, const tex_field *field, 
 }
 
 TEX_INLINE void tex_unpack(const tex_state *state, int channel, const vec words[4], vec texels[4]) {
-    const tex_field *field = &state->fields[channel];
+    const tex_field *field = tex_field_of(state, channel);
     if (field->bits == 8 && state->stored_number == TEXSIM_UNORM && !field->srgb) {
         TEX_UNROLL
         for (int tap = 0; tap < 4; tap++)
-            texels[tap] = vec_triple_byte(words[tap], field->shift / 8);
+            texels[tap] = vec_to_third_byte(words[tap], field->shift / 8);
         return;
     }
     TEX_UNROLL
     for (int tap = 0; tap < 4; tap++) {
         vec code = words[tap] >> field->shift & field->mask;
-        if (state->stored_number == TEXSIM_UNORM)
-            texels[tap] = tex_repeat_bits(
-                field, field->srgb ? vec_look_up(tex_srgb_table, code & 255) : code);
+        if (field->srgb)
+            texels[tap] = vec_look_up(tex_srgb_table, code) << 8;
+        else if (state->stored_number == TEXSIM_UNORM)
+            texels[tap] = code * field->copies;
         else if (state->stored_number == TEXSIM_SNORM)
             texels[tap] = tex_expand_snorm(field, code);
         else
@@ -62,26 +57,30 @@ TEX_INLINE vec tex_sort_key(const tex_state *state, vec channel) {
 TEX_INLINE vec tex_compare(const tex_state *state, vec reference, vec channel) {
     vec left = tex_sort_key(state, reference), right = tex_sort_key(state, channel);
     vec outcome = 1 + (left < right) - (left > right); /* 0 less, 1 equal, 2 greater */
-    return vec_test_bits(vec_all(state->sampler.compare_func), outcome) & TEX_UNORM_ONE;
+    return vec_test_bits(vec_all(state->sampler.compare_func), outcome) & tex_channel_one(state, 0);
 }
 
 /* By lane, as channels. */
 TEX_INLINE vec tex_references(const tex_state *state, const tex_quads *quads) {
     if (!state->compare)
         return vec_all(0);
-    return tex_to_channel(state, vec_load_groups(quads->quad, offsetof(texsim_quad, ref)));
+    return tex_to_channel(state, 0, vec_load_groups(quads->quad, offsetof(texsim_quad, ref)));
 }
 
 TEX_INLINE vec tex_has_tap(vec taps, int tap) {
     return (taps & 1 << tap) != 0;
 }
 
+TEX_INLINE vec tex_border_color(const tex_state *state, int channel) {
+    float color = state->border_color[state->one_channel ? state->channel : channel];
+    return tex_to_channel(state, channel, (vec)(color - (fvec){0}));
+}
+
 /* Puts in the border colour, compares, and makes zero each tap that is neither texel nor border. */
 TEX_INLINE void tex_select_taps(const tex_state *state, const tex_footprint_v *footprint,
                                 int channel, vec references, vec texels[4]) {
-    vec border_taps = footprint->border_taps, border_color = vec_all(0);
-    if (footprint->leaves && state->op != TEXSIM_OP_FETCH)
-        border_color = tex_to_channel(state, (vec)(state->border_color[channel] - (fvec){0}));
+    vec border_taps = footprint->border_taps;
+    vec border_color = footprint->leaves ? tex_border_color(state, channel) : vec_all(0);
     if (state->compare && footprint->routing.folds)
         references = vec_permute_slots(references, footprint->routing.lane);
     TEX_UNROLL
@@ -96,17 +95,16 @@ TEX_INLINE void tex_select_taps(const tex_state *state, const tex_footprint_v *f
 /* A tap with no weight keeps whatever its word held, wherever that cannot show. */
 TEX_INLINE void tex_expand(const tex_state *state, const tex_footprint_v *footprint, int channel,
                            const vec words[4], vec references, vec texels[4]) {
-    if (state->one_channel)
-        channel = state->channel;
     tex_unpack(state, channel, words, texels);
     if (footprint->leaves || state->compare || state->number == TEXSIM_FLOAT)
         tex_select_taps(state, footprint, channel, references, texels);
 }
 
-/* Each half of a wide texel has two of the channels. */
+/* Whether the round adds to a channel that shows. Each half of a wide texel has two channels. */
 TEX_INLINE bool tex_has_channel(const tex_state *state, const tex_footprint_v *footprint,
                                 int channel) {
-    return state->halves != 3 || channel / 2 == footprint->routing.half;
+    return state->shown >> channel & 1 &&
+           (state->halves != 3 || channel / 2 == footprint->routing.half);
 }
 
 #endif

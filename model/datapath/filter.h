@@ -16,10 +16,28 @@ typedef struct tex_sum_v {
     vec value, exponent, special;
 } tex_sum_v;
 
-/* a + (b - a) weight / 256, rounded half up. With weight - 128 the product fits a lane, for
- * |b - a| < 2^24. */
-TEX_INLINE vec tex_lerp(vec a, vec b, vec weight) {
+/* a + (b - a) weight / 256, rounded half up, for |b - a| < 2^24. There is nothing to round where a
+ * and b end in eight zeros. Otherwise the product fits a lane with weight - 128. */
+TEX_INLINE vec tex_lerp(vec a, vec b, vec weight, bool exact) {
+    if (exact)
+        return a + ((b - a) >> 8) * weight;
     return (((b - a) * (weight - 128) >> 7) + a + b + 1) >> 1;
+}
+
+/* Texels of a short code leave room for the bits that one lerp adds, or two. */
+TEX_INLINE vec tex_bilinear(const vec texels[4], vec across, vec down, int32_t zeros) {
+    vec upper = tex_lerp(texels[0], texels[1], across, zeros >= 8);
+    vec lower = tex_lerp(texels[2], texels[3], across, zeros >= 8);
+    return tex_lerp(upper, lower, down, zeros >= 16);
+}
+
+/* Only points and slices give a weight more than 8 fraction bits. */
+TEX_INLINE vec tex_weigh(const tex_state *state, const tex_footprint_v *footprint, vec color) {
+    enum { SHIFT = 16 - TEX_GUARD_BITS };
+    if (state->number == TEXSIM_UNORM && state->dimensions < 3 && !footprint->routing.folds)
+        return (vec)((uvec)color * (uvec)(footprint->weight >> 8) >> (SHIFT - 8));
+    tex_wide_v product = tex_wide_product(footprint->weight, color);
+    return tex_wide_shifted(product.high, product.low, SHIFT);
 }
 
 /* A gather is a filter too: each channel gives all its weight to one tap. */
@@ -37,12 +55,12 @@ TEX_INLINE vec tex_far_slot(const tex_routing_v *routing, vec x) {
     return vec_slots(x, 2, 3, 0, 1) & ((routing->fold & 2) != 0);
 }
 
-/* Shifts floats to the largest exponent that their lane has in this probe. Mixed signs cost one
- * more bit, which keeps every difference within 24. */
+/* Shifts floats to the largest exponent that their lane has in this probe, rounding down. Mixed
+ * signs cost one more bit, which keeps every difference within 24. Beside a special value, the
+ * others mean nothing. */
 TEX_INLINE void tex_align(const tex_state *state, const tex_footprint_v *footprint, int channel,
                           vec texels[4], tex_sum_v *term) {
-    /* The largest magnitude of each sign: among all taps, and among the finite ones. */
-    vec plus = vec_all(0), minus = plus, finite_plus = plus, finite_minus = plus;
+    vec plus = vec_all(0), minus = plus; /* the largest magnitude of each sign */
     if (state->op == TEXSIM_OP_GATHER) {
         /* A gathered corner is made of all the other taps. */
         vec counted = vec_all(1 << tex_gathered_tap(channel));
@@ -55,15 +73,11 @@ TEX_INLINE void tex_align(const tex_state *state, const tex_footprint_v *footpri
     for (int tap = 0; tap < 4; tap++) {
         plus = vec_max(plus, texels[tap]);
         minus = vec_max(minus, texels[tap] ^ INT32_MIN);
-        texels[tap] &= (texels[tap] & FLOAT_INFINITY) != FLOAT_INFINITY;
-        finite_plus = vec_max(finite_plus, texels[tap]);
-        finite_minus = vec_max(finite_minus, texels[tap] ^ INT32_MIN);
     }
     vec special = ((plus >= FLOAT_INFINITY) & TEX_PLUS_INFINITY) |
                   ((minus >= FLOAT_INFINITY) & TEX_MINUS_INFINITY) |
                   ((vec_max(plus, minus) > FLOAT_INFINITY) & 3);
-    vec top = (vec_max(finite_plus, finite_minus) >> 23) -
-              (vec_min(finite_plus, finite_minus) >= FLOAT_HIDDEN_BIT);
+    vec top = (vec_max(plus, minus) >> 23) - (vec_min(plus, minus) >= FLOAT_HIDDEN_BIT);
     const tex_routing_v *routing = &footprint->routing;
     if (routing->folds) {
         top = vec_max(top, tex_near_slot(routing, top));
@@ -73,7 +87,8 @@ TEX_INLINE void tex_align(const tex_state *state, const tex_footprint_v *footpri
     }
     TEX_UNROLL
     for (int tap = 0; tap < 4; tap++)
-        texels[tap] = tex_align_float(texels[tap], top);
+        texels[tap] =
+            vec_shift_right(tex_signed_mantissa(texels[tap]), top - tex_exponent(texels[tap]));
     term->exponent = top;
     term->special = special;
 }
@@ -103,10 +118,9 @@ TEX_INLINE tex_sum_v tex_filter(const tex_state *state, const tex_footprint_v *f
         across = vec_all((tex_gathered_tap(channel) & 1) << 8);
         down = vec_all((tex_gathered_tap(channel) >> 1) << 8);
     }
-    vec color = tex_lerp(tex_lerp(texels[0], texels[1], across),
-                         tex_lerp(texels[2], texels[3], across), down);
-    tex_wide_v product = tex_wide_product(footprint->weight, color);
-    term.value = tex_wide_shifted(product.high, product.low, 16 - TEX_GUARD_BITS);
+    bool short_codes = state->number != TEXSIM_FLOAT && !footprint->leaves;
+    int32_t zeros = short_codes ? __builtin_ctz(tex_channel_one(state, channel)) : 0;
+    term.value = tex_weigh(state, footprint, tex_bilinear(texels, across, down, zeros));
 
     const tex_routing_v *routing = &footprint->routing;
     if (routing->folds) {

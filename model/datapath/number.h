@@ -29,6 +29,10 @@ TEX_INLINE vec tex_mantissa(vec floats) {
            ((floats & FLOAT_INFINITY) != 0);
 }
 
+TEX_INLINE vec tex_signed_mantissa(vec floats) {
+    return vec_negate_if(floats >> 31, tex_mantissa(floats));
+}
+
 /* The float of an integer that is not negative, cut off and never rounded up. */
 TEX_INLINE vec tex_leading_bits(vec x) {
     return vec_float_bits(x & ~(x >> 24));
@@ -66,26 +70,23 @@ TEX_INLINE vec tex_to_lod(vec floats) {
     return (halves + 1) >> 1;
 }
 
-TEX_INLINE vec tex_unorm_to_snorm(vec magnitude, vec negative) {
-    return vec_negate_if(negative, (magnitude + 2) >> 2);
-}
-
-/* A border colour or a reference depth as a channel. In a 16-bit format it is rounded as the
- * texels are, so that equal values compare equal. */
-TEX_INLINE vec tex_to_channel(const tex_state *state, vec floats) {
+/* A border colour or a reference depth as a channel. For 16-bit UNORM it is rounded as the texels
+ * are, so that equal values compare equal. */
+TEX_INLINE vec tex_to_channel(const tex_state *state, int channel, vec floats) {
     floats = tex_sanitize(floats);
     if (state->stored_number == TEXSIM_FLOAT)
         return floats;
+    const tex_field *field = tex_field_of(state, channel);
     vec negative = floats >> 31;
     vec held = vec_min(floats & FLOAT_MAGNITUDE, vec_all(FLOAT_ONE));
-    /* round(x * (2^bits - 1)) is x * 2^bits - x, here with 6 guard bits. Ties go down, since the
+    /* x * (2^bits - 1) is x * 2^bits - x, here with 6 guard bits. Ties go down, since the
      * subtracted term is itself rounded down. */
     vec fixed = tex_scale(tex_mantissa(held), tex_exponent(held) - FLOAT_MANTISSA_BIAS + 30);
-    vec code = ((state->is_16_bit ? fixed >> 8 : fixed) - (fixed >> 24) + 31) >> 6;
-    if (state->is_16_bit)
-        code = code << 8 | code >> 8;
-    return state->stored_number == TEXSIM_SNORM ? tex_unorm_to_snorm(code, negative)
-                                                : code & ~negative;
+    vec code = fixed + ~(fixed >> field->code_bits);
+    if (state->stored_number == TEXSIM_SNORM)
+        return vec_negate_if(negative, (code + 64) >> 7);
+    int32_t zeros = field->bits == 16 ? 8 : 0;
+    return (code + (32 << zeros)) >> (6 + zeros) << zeros & ~negative;
 }
 
 #endif

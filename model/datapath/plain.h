@@ -12,7 +12,7 @@ TEX_INLINE void tex_spell_out_plain(tex_state *state) {
     state->dimensions = 2;
     state->stored_number = state->number = TEXSIM_UNORM;
     state->halves = 1;
-    state->compare = state->cube = state->wide = state->is_16_bit = state->one_channel = false;
+    state->compare = state->cube = state->wide = state->one_channel = false;
     TEX_UNROLL
     for (int number = 0; number < 3; number++) {
         tex_axis *axis = &state->axes[number];
@@ -26,6 +26,7 @@ TEX_INLINE void tex_spell_out_plain(tex_state *state) {
         state->fields[channel].mask = 255;
     }
     state->fields[3].srgb = false;
+    state->fields[3].code_bits = 8;
 }
 
 /* Calls an inline function whose first parameter is the state. */

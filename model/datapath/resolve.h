@@ -57,15 +57,25 @@ TEX_INLINE vec tex_signed_to_floats(vec value, vec exponent, vec special) {
     return vec_select(special != 0, infinite, finite);
 }
 
-TEX_INLINE vec tex_to_floats(const tex_state *state, const tex_sum_v *total) {
+/* Divides by 1 - 2^-bits, rounding down: a code comes out as its bits over and over. */
+TEX_INLINE vec tex_repeat_code(vec magnitude, int32_t bits) {
+    vec repeated = magnitude;
+    for (int32_t filled = bits; filled < TEX_CHANNEL_BITS; filled += bits)
+        repeated = magnitude + (repeated >> bits);
+    return repeated;
+}
+
+/* v / (2^24 - 1) is the bits of v over and over, so the bit after the mantissa is v's leading one,
+ * and the nearest float is always the one after v / 2^24. SNORM has one bit fewer. */
+TEX_INLINE vec tex_to_floats(const tex_state *state, int channel, const tex_sum_v *total) {
     vec value = (total->value + (1 << (TEX_GUARD_BITS - 1))) >> TEX_GUARD_BITS;
-    /* v / (2^24 - 1) is the bits of v over and over, so the bit after the mantissa is v's leading
-     * one, and the nearest float is always the one after v / 2^24. */
-    if (state->number == TEXSIM_UNORM)
-        return (vec_float_bits(value) - (24 * FLOAT_HIDDEN_BIT - 1)) & (value != 0);
-    vec exponent =
-        state->number == TEXSIM_SNORM ? vec_all(FLOAT_MANTISSA_BIAS - 22) : total->exponent;
-    return tex_signed_to_floats(value, exponent, total->special);
+    if (state->number == TEXSIM_FLOAT)
+        return tex_signed_to_floats(value, total->exponent, total->special);
+    int32_t has_sign = state->number == TEXSIM_SNORM;
+    vec negative = has_sign ? value >> 31 : vec_all(0);
+    vec repeated = tex_repeat_code(vec_negate_if(negative, value), tex_code_bits(state, channel));
+    vec floats = vec_float_bits(repeated) + (1 + has_sign - (24 - has_sign) * FLOAT_HIDDEN_BIT);
+    return (floats | (negative & INT32_MIN)) & (value != 0);
 }
 
 /* Sets `rgba` in one response for each group. */
@@ -76,7 +86,7 @@ TEX_INLINE void tex_resolve(const tex_state *state, const tex_totals_v *totals, 
     for (int channel = 0; channel < 4; channel++) {
         uint8_t source = state->swizzle[channel];
         colors[channel] = shown & (source <= TEXSIM_SWIZZLE_A
-                                       ? tex_to_floats(state, &totals->channel[source])
+                                       ? tex_to_floats(state, source, &totals->channel[source])
                                        : vec_all(source == TEXSIM_SWIZZLE_ONE ? FLOAT_ONE : 0));
     }
     vec_transpose(colors);

@@ -36,20 +36,18 @@ static void set_axis(tex_state *state, int32_t number, int32_t size) {
 }
 
 static tex_field field_of(const texsim_format_info *info, unsigned channel, bool srgb) {
-    /* For each width of magnitude, enough copies of it for 24 bits, and the bits too many. */
-    static const int32_t copies[33] = {
-        [1] = 0xffffff, [2] = 0x555555, [4] = 0x111111, [5] = 0x108421,
-        [6] = 0x41041,  [7] = 0x204081, [8] = 0x10101,  [10] = 0x100401,
-        [15] = 0x8001,  [16] = 0x10001, [24] = 1};
-    static const uint8_t excess[33] = {[5] = 1, [7] = 4, [10] = 6, [15] = 6, [16] = 8};
-    int32_t bits = info->bits[channel];
-    int32_t width = srgb ? 16 : bits - (bits && info->number == TEXSIM_SNORM);
+    int32_t bits = info->bits[channel], width = srgb ? 16 : bits ? bits : 8, copies = 1;
+    if (width < 5) {
+        copies = 255 / ((1 << width) - 1);
+        width = 8;
+    }
+    width = min_i32(width, TEX_CHANNEL_BITS);
     return (tex_field){.shift = info->shift[channel] % 32,
                        .mask = (int32_t)((UINT64_C(1) << bits) - 1),
                        .bits = bits,
-                       .copies = copies[width],
-                       .excess = excess[width],
-                       .srgb = srgb};
+                       .copies = copies << (TEX_CHANNEL_BITS - width),
+                       .code_bits = width - (info->number == TEXSIM_SNORM),
+                       .srgb = srgb && bits};
 }
 
 /* Normalized formats clamp as they convert, and every float fits a 32-bit format. */
@@ -82,6 +80,9 @@ static void set_swizzle(tex_state *state) {
         for (unsigned channel = 0; channel < 4; channel++)
             state->swizzle[channel] = source <= TEXSIM_SWIZZLE_A ? channel : source;
     }
+    state->shown = 0;
+    for (unsigned channel = 0; channel < 4; channel++)
+        state->shown |= 1 << state->swizzle[channel] & 15;
 }
 
 void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
@@ -100,7 +101,6 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
     state->wide = texsim_format_is_wide(texture->format);
     state->stored_number = decoded->number;
     state->number = quad->compare ? TEXSIM_UNORM : decoded->number;
-    state->is_16_bit = decoded->bits[0] == 16;
     state->anisotropic = tex_is_anisotropic(sampler, quad);
     state->one_channel = quad->compare || quad->op == TEXSIM_OP_GATHER;
 
@@ -112,7 +112,9 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
     for (unsigned channel = 0; channel < 4; channel++) {
         state->fields[channel] = field_of(decoded, channel, texture->srgb && channel < 3);
         state->border_color[channel] =
-            clamp_border(texture->format, channel, sampler->border_color[channel]);
+            decoded->bits[channel] && quad->op != TEXSIM_OP_FETCH
+                ? clamp_border(texture->format, channel, sampler->border_color[channel])
+                : 0;
     }
     set_swizzle(state);
     state->plain = texture->target == TEXSIM_TARGET_2D && state->decoded == TEXSIM_RGBA8 &&

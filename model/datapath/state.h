@@ -8,8 +8,6 @@
 #include <string.h>
 
 enum {
-    /* A channel is a 24-bit fraction (UNORM), Q1.22 (SNORM), or binary32 (FLOAT). */
-    TEX_UNORM_ONE = (1 << 24) - 1,
     TEX_LOD_ONE = 1 << TEXSIM_LOD_FRACTION_BITS,
 
     /* A position is Q11.28 in texture widths, held as its high and low 14 fraction bits. */
@@ -30,12 +28,16 @@ typedef struct tex_axis {
     bool border; /* it has border texels */
 } tex_axis;
 
-/* How a channel's code in a cached word becomes a channel. */
+/* How a channel's code in a cached word becomes a channel, which is binary32 for a float format.
+ * Otherwise it is the code itself, at the top of 24 bits; only a quad's sum is scaled to 1. */
 typedef struct tex_field {
     int32_t shift, mask, bits;
-    int32_t copies, excess; /* code * copies >> excess repeats its bits to fill 24 */
+    int32_t copies;    /* code * copies is the channel: under 5 bits, a code is repeated to 8 */
+    int32_t code_bits; /* of the channel, less a sign: 1 is this many ones */
     bool srgb;
 } tex_field;
+
+enum { TEX_CHANNEL_BITS = 24, TEX_COMPARISON_BITS = 8 };
 
 /* log2 of level 0's padded sides, in texels and slices. */
 typedef struct tex_extent {
@@ -61,7 +63,8 @@ typedef struct tex_state {
     uint8_t number;        /* and of what is filtered, which a comparison makes UNORM */
     uint8_t channel;       /* the one that a gather or a comparison reads */
     uint8_t halves;        /* bit h: half h of a wide texel is read */
-    bool cube, wide, is_16_bit;
+    uint8_t shown;         /* bit c: the swizzle takes channel c */
+    bool cube, wide;
     bool anisotropic;
     bool plain;       /* see plain.h */
     bool one_channel; /* a gather or a comparison */
@@ -86,6 +89,21 @@ static inline bool tex_is_anisotropic(const texsim_sampler_descriptor *sampler,
                                       const texsim_quad *quad) {
     return sampler->max_anisotropy_log2 && sampler->min_linear && quad->op == TEXSIM_OP_SAMPLE &&
            quad->lod_source != TEXSIM_LOD_EXPLICIT;
+}
+
+/* The field that a filtered channel is made from. */
+static inline const tex_field *tex_field_of(const tex_state *state, int channel) {
+    return &state->fields[state->one_channel ? state->channel : channel];
+}
+
+static inline int32_t tex_code_bits(const tex_state *state, int channel) {
+    return state->compare ? TEX_COMPARISON_BITS : tex_field_of(state, channel)->code_bits;
+}
+
+/* 1.0 as a filtered channel that is not a float. */
+static inline int32_t tex_channel_one(const tex_state *state, int channel) {
+    int32_t bits = tex_code_bits(state, channel);
+    return ((1 << bits) - 1) << (TEX_CHANNEL_BITS - (state->number == TEXSIM_SNORM) - bits);
 }
 
 static inline int32_t min_i32(int32_t a, int32_t b) {

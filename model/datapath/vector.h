@@ -113,9 +113,9 @@ TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
     return (vec)VEC_X86(permutevar_ps)((fvec)x, (vec_raw)slot);
 }
 
-/* One byte of each lane, in each of its lower three. */
-TEX_INLINE vec vec_triple_byte(vec x, int32_t byte) {
-    vec from = (vec_slot_number() * 0x040404 | INT32_MIN) + byte * 0x010101;
+/* One byte of each lane as its third, and the others zero. */
+TEX_INLINE vec vec_to_third_byte(vec x, int32_t byte) {
+    vec from = (vec_slot_number() * 4 + byte) << 16 | INT32_MIN | 0x8080;
     return (vec)VEC_X86(shuffle_epi8)((vec_raw)x, (vec_raw)from);
 }
 
@@ -147,9 +147,8 @@ TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
     return (vec){x[slot[0]], x[slot[1]], x[slot[2]], x[slot[3]]};
 }
 
-TEX_INLINE vec vec_triple_byte(vec x, int32_t byte) {
-    x = x >> 8 * byte & 255;
-    return x << 16 | x << 8 | x;
+TEX_INLINE vec vec_to_third_byte(vec x, int32_t byte) {
+    return (x >> 8 * byte & 255) << 16;
 }
 
 #endif

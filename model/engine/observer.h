@@ -52,6 +52,7 @@ typedef struct tex_taps {
 
 typedef struct tex_texels {
     int32_t tap[4][16];
+    uint8_t channels; /* bit c: the probe adds to channel c, and the swizzle takes that */
 } tex_texels;
 
 typedef struct tex_sum {

@@ -110,13 +110,14 @@ TEX_RARE void tex_show_filter(const texsim_unit *unit, const tex_round *round, i
     tex_footprint footprint;
     tex_copy_footprint(&footprint, &round->footprint, member);
     int32_t words[16];
-    tex_texels texels = {{{0}}};
+    tex_texels texels = {{{0}}, 0};
     tex_sum sum = {{0}, {0}, {0}};
     for (int tap = 0; tap < 4; tap++)
         tex_copy_member(&words[4 * tap], &round->words[tap], member);
     for (int channel = 0; channel < 4; channel++) {
         if (!tex_has_channel(state, &round->footprint, channel))
             continue;
+        texels.channels |= 1 << channel;
         vec taps[4];
         tex_expand(state, &round->footprint, channel, round->words, unit->r.party_read->references,
                    taps);

@@ -1,5 +1,5 @@
 // One channel of one lane: adds up a quad's terms, and gives the sum as binary32. The exponent runs
-// one stage ahead of the sum. Latency 5; enable_i[n] loads stage n + 1: the first two for every
+// one stage ahead of the sum. Latency 6; enable_i[n] loads stage n + 1: the first two for every
 // term, and the rest only for a quad's last.
 module tex_accumulate
   import tex_pkg::*;
@@ -9,10 +9,11 @@ module tex_accumulate
     parameter features_t Features = '1
 ) (
     input  logic       clk_i,
-    input  logic [4:0] enable_i,
+    input  logic [5:0] enable_i,
     input  logic [1:0] first_i,   // bit n: stage n's term begins a quad
     input  sum_t       term_i,
-    input  number_e    number_i,  // stage 4
+    input  logic [16:0] repeat_i,  // stage 3: what to add of the sum itself, in units of 2^-21
+    input  number_e    number_i,  // stage 5
     output float_t     float_o
 );
 
@@ -20,26 +21,21 @@ module tex_accumulate
   localparam logic HasSigns = has_decoded_formats(Features);
   localparam int unsigned Bits = HasSigns ? 25 : 24;
 
-  typedef struct packed {
-    logic [1:0] special;
-    logic [7:0] exponent;
-  } scale_t;
-
-  scale_t scale1_q, scale2_q, scale3_q, scale4_q;
+  scale_t scale1_q, scale2_q, scale3_q, scale4_q, scale5_q;
   logic signed [31:0] term_q, total_q;
   logic [4:0] gap_q, zeros_q;
   logic larger_q;
-  logic [4:3] negative_q;
-  logic [Bits-1:0] magnitude_q;
+  logic [5:3] negative_q;
+  logic [Bits-1:0] magnitude_q, repeated_q;
   logic [23:0] mantissa_q;
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
       automatic scale_t so_far = first_i[0] ? '0 : scale1_q;
-      automatic logic [8:0] ahead = 9'(so_far.exponent) - 9'(term_i.exponent);
+      automatic logic [8:0] ahead = 9'(so_far.exponent) - 9'(term_i.scale.exponent);
       automatic logic [7:0] gap = 8'(negate_if(ahead[8], 32'(ahead)));
-      automatic logic [7:0] exponent = ahead[8] ? term_i.exponent : so_far.exponent;
-      scale1_q <= HasFloats ? {so_far.special | term_i.special, exponent} : '0;
+      automatic logic [7:0] exponent = ahead[8] ? term_i.scale.exponent : so_far.exponent;
+      scale1_q <= HasFloats ? {so_far.special | term_i.scale.special, exponent} : '0;
       gap_q <= !HasFloats ? '0 : gap[7:5] != '0 ? '1 : gap[4:0];
       larger_q <= !HasFloats || ahead[8];
       term_q <= term_i.value;
@@ -59,25 +55,34 @@ module tex_accumulate
       scale3_q <= scale2_q;
     end
 
+    // A code comes out as its bits over and over.
     if (enable_i[3]) begin
-      {zeros_q, mantissa_q} <= 29'(normalize(32'(magnitude_q) << (32 - Bits)) >> 8);
+      repeated_q <= Bits'((46'(magnitude_q[23:0]) * 46'(repeat_i) + (46'(magnitude_q) << 21)) >> 21);
       negative_q[4] <= negative_q[3];
       scale4_q <= scale3_q;
     end
 
-    // A UNORM v is v / (2^24 - 1): the bits of v over and over. So the bit after the mantissa is
-    // v's leading one, and the nearest float is always the one after v / 2^24.
     if (enable_i[4]) begin
+      {zeros_q, mantissa_q} <= 29'(normalize(32'(repeated_q) << (32 - Bits)) >> 8);
+      negative_q[5] <= negative_q[4];
+      scale5_q <= scale4_q;
+    end
+
+    // A UNORM v is v / (2^24 - 1): the bits of v over and over. So the bit after the mantissa is
+    // v's leading one, and the nearest float is always the one after v / 2^24. SNORM has one bit
+    // fewer.
+    if (enable_i[5]) begin
       automatic logic floats = HasFloats && number_i == Float;
       automatic logic unorm = !HasSigns || number_i == Unorm;
-      automatic logic [7:0] scale = floats ? scale4_q.exponent : unorm ? 8'd126 : 8'd128;
+      automatic logic [7:0] scale = floats ? scale5_q.exponent : unorm ? 8'd126 : 8'd127;
       automatic logic signed [9:0] exponent = 10'(scale) + 10'(Bits - 24) - 10'(zeros_q);
-      automatic logic special = scale4_q.special != '0;
+      automatic logic special = scale5_q.special != '0;
       automatic logic huge = floats && exponent >= 255;
       automatic logic zero = !mantissa_q[23] || (floats && exponent <= 0);
-      automatic float_t f = {negative_q[4], {exponent[7:0], mantissa_q[22:0]} + 31'(unorm)};
+      automatic logic [1:0] after = {!floats && !unorm, unorm};
+      automatic float_t f = {negative_q[5], {exponent[7:0], mantissa_q[22:0]} + 31'(after)};
       if (huge) f[30:0] = 31'h7f7fffff;
-      if (special) f[31:22] = {scale4_q.special == 2'b10, 8'hff, scale4_q.special == 2'b11};
+      if (special) f[31:22] = {scale5_q.special == 2'b10, 8'hff, scale5_q.special == 2'b11};
       float_o[31:22] <= zero && !special ? '0 : f[31:22];
       float_o[21:0] <= zero || special ? '0 : f[21:0];
     end

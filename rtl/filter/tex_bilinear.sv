@@ -1,19 +1,18 @@
-// One channel of one slot: fills in a cube's corner, blends the four taps, and applies the slot's
-// weight. Latency 7; enable_i[n] loads stage n + 1; inputs join at the stages named.
+// One column of one slot: fills in a cube's corner, and blends the four taps.
+// Latency 6; enable_i[n] loads stage n + 1; inputs join at the stages named.
 module tex_bilinear
   import tex_stage_pkg::*;
 #(
     parameter logic HasCorners = 1'b1
 ) (
-    input  logic               clk_i,
-    input  logic [6:0]         enable_i,
-    input  value_t             taps_i[4],  // stage 0
-    input  logic [1:0]         cornered_i, // bit n: stage n's probe has a corner somewhere
-    input  logic [3:0]         corner_i,   // stage 2: the tap that is the mean of the others
-    input  logic [8:0]         across_i,   // stage 3, Q1.8
-    input  logic [8:0]         down_i,     // stage 5, Q1.8
-    input  weight_t            weight_i,   // stage 6
-    output logic signed [31:0] term_o      // with 7 guard bits
+    input  logic       clk_i,
+    input  logic [5:0] enable_i,
+    input  value_t     taps_i[4],   // stage 0
+    input  logic [1:0] cornered_i,  // bit n: stage n's probe has a corner somewhere
+    input  logic [3:0] corner_i,    // stage 2: the tap that is the mean of the others
+    input  logic [8:0] across_i,    // stage 3, Q1.8
+    input  logic [8:0] down_i,      // stage 5, Q1.8
+    output value_t     color_o
 );
 
   typedef logic [5:0] thirds_t[64];  // of {remainder, digit}: {remainder, digit of the quotient}
@@ -44,7 +43,7 @@ module tex_bilinear
   value_t mean_q;
   logic signed [26:0] sum_q;
   value_t upper_left_q, upper_change_q, lower_left_q, lower_change_q;
-  value_t upper_q, lower_q, top_q, change_q, color_q;
+  value_t upper_q, lower_q, top_q, change_q;
 
   for (genvar tap = 0; tap < 4; tap++) begin : g_tap
     value_t early, filled;
@@ -78,8 +77,7 @@ module tex_bilinear
       top_q <= upper_q;
       change_q <= lower_q - upper_q;
     end
-    if (enable_i[5]) color_q <= lerp(top_q, change_q, down_i);
-    if (enable_i[6]) term_o <= 32'((41'(color_q) * $signed(41'(weight_i))) >>> 9);
+    if (enable_i[5]) color_o <= lerp(top_q, change_q, down_i);
   end
 
 endmodule

@@ -1,5 +1,6 @@
-// The expand stage: from cached words to channels, with the border colour and depth comparison.
-// A tap that is neither a texel nor the border becomes zero. Latency ExpandLatency. Never stalls.
+// The expand stage: from cached words to columns of texels, with the border colour and depth
+// comparison. A tap that is neither a texel nor the border becomes zero.
+// Latency ExpandLatency. Never stalls.
 module tex_expand
   import tex_pkg::*;
   import tex_stage_pkg::*;
@@ -7,132 +8,133 @@ module tex_expand
 #(
     parameter features_t Features = '1
 ) (
-    input  logic                  clk_i,
-    input  logic                  rst_i,
-    input  logic                  valid_i,
-    input  footprint_t            footprint_i,
-    input  logic [15:0][31:0]     words_i,
-    input  logic                  error_i,
-    input  shading_t              shading_i,
-    output logic                  valid_o,
-    output channel_texels_t [3:0] texels_o,
-    output footprint_t            footprint_o,
-    output logic                  gather_o,
-    output outcome_t              outcome_o
+    input  logic              clk_i,
+    input  logic              rst_i,
+    input  logic              valid_i,
+    input  footprint_t        footprint_i,
+    input  logic [15:0][31:0] words_i,
+    input  logic              error_i,
+    input  shading_t          shading_i,
+    output logic              valid_o,
+    output texel_t            texels_o[4][16],  // [column][4 x tap + slot]
+    output footprint_t        footprint_o,
+    output columns_e          columns_o,
+    output outcome_t          outcome_o
 );
-
-  localparam logic [31:0] ChannelBits = has_decoded_formats(Features) ? '1 : 32'hffffff;
 
   logic [ExpandLatency:1] valid_q;
   tex_valids #(.Latency(ExpandLatency)) valids (.clk_i, .rst_i, .valid_i, .valid_o(valid_q));
   assign valid_o = valid_q[ExpandLatency];
 
-  // Stages 1 to 3: texels.
-
-  footprint_t footprint1_q, footprint2_q, footprint3_q;
-  packing_t [2:1] packing_q;
-  logic [3:1] error_q;
-
-  always_ff @(posedge clk_i) begin
-    if (valid_i) footprint1_q <= footprint_i;
-    if (valid_q[1]) footprint2_q <= footprint1_q;
-    if (valid_q[2]) footprint3_q <= footprint2_q;
-    packing_q <= {packing_q[1], shading_i.packing};
-    error_q <= {error_q[2:1], error_i};
-  end
-
-  logic [3:0][31:0] unpacked[16];
-
-  for (genvar t = 0; t < 16; t++) begin : g_tap
-    tex_unpack #(.Features(Features)) unpack (
-        .clk_i,
-        .enable_i({valid_q[2:1], valid_i}),
-        .word_i(words_i[t]),
-        .packing_i({packing_q, shading_i.packing}),
-        .channels_o(unpacked[t])
-    );
-  end
-
-  // Stage 3: what takes a texel's place. In a comparison that is one, wherever the tap passes.
-
+  footprint_t footprint1_q, footprint2_q, footprint3_q, footprint4_q;
+  packing_t packing1_q, packing2_q, packing3_q, packing[4];
+  logic [4:1] error_q;
   // verilator lint_off UNUSEDSIGNAL
-  shading_t shading2;  // the format's fields have been found
+  shading_t shading1_q, shading2_q, shading3_q;  // each stage needs less of it
   // verilator lint_on UNUSEDSIGNAL
-  finishing_t finishing_q;
-  logic [3:0][31:0] stand_in_q, reference_q;  // by channel, by slot
-  logic [31:0] border_depth_q;
-  logic [3:0] channels_q;  // those that this half holds
-  logic [2:0] compare_func_q;
-  logic [1:0] channel_q;
-  logic gather_q, compare_q, floats_q;
 
-  tex_delay #(.T(shading_t), .Latency(2)) shading_delay (
-      .clk_i, .enable_i({valid_q[1], valid_i}), .data_i(shading_i), .data_o(shading2)
-  );
+  assign packing = '{shading_i.packing, packing1_q, packing2_q, packing3_q};
 
   always_ff @(posedge clk_i) begin
-    if (valid_q[2]) begin
-      automatic logic gather = Features.gather && shading2.gather;
-      automatic logic compare = Features.compare && shading2.compare;
-      automatic logic [1:0] channel = Features.gather ? shading2.channel : '0;
-      automatic logic [1:0] first_lane = 2'(lowest_bit(32'(footprint2_q.routing.lanes)));
-      if (compare) begin
-        for (int slot = 0; slot < 4; slot++) begin
-          automatic logic [1:0] lane = (2'(slot) & ~footprint2_q.routing.fold) | first_lane;
-          reference_q[slot] <= shading2.depths[lane];
-        end
-        border_depth_q <= shading2.border_color[channel];
-      end
-      for (int c = 0; c < 4; c++)
-        if (compare) stand_in_q[c] <= 32'hffffff;
-        else stand_in_q[c] <= gather ? shading2.border_color[channel] : shading2.border_color[c];
-      if (!has_decoded_formats(Features) || !shading2.packing.wide || gather || compare)
-        channels_q <= '1;
-      else channels_q <= footprint2_q.routing.half ? 4'b1100 : 4'b0011;
-      floats_q <= has_floats(Features) && shading2.packing.number == Float;
-      gather_q <= gather;
-      compare_q <= compare;
-      compare_func_q <= shading2.compare_func;
-      channel_q <= channel;
-      finishing_q <= shading2.finishing;
-    end
+    if (valid_i) {footprint1_q, shading1_q} <= {footprint_i, shading_i};
+    if (valid_q[1]) {footprint2_q, shading2_q} <= {footprint1_q, shading1_q};
+    if (valid_q[2]) {footprint3_q, shading3_q} <= {footprint2_q, shading2_q};
+    if (valid_q[3]) footprint4_q <= footprint3_q;
+    if (valid_q[4]) footprint_o <= footprint4_q;
+    {packing1_q, packing2_q, packing3_q} <= {shading_i.packing, packing1_q, packing2_q};
+    error_q <= {error_q[3:1], error_i};
   end
 
-  // Stage 4. Floats are a sign and a magnitude, and zero if denormal; the rest is two's complement.
+  // Stage 3: the border colour, by column.
 
-  function automatic logic passes(logic [31:0] left, logic [31:0] right);
-    logic left_zero = floats_q && left[30:23] == '0, right_zero = floats_q && right[30:23] == '0;
-    logic left_sign = left[31] && !left_zero, right_sign = right[31] && !right_zero;
-    logic less = (left[30:0] < right[30:0]) != (floats_q && left_sign);
-    if (left == right || (left_zero && right_zero)) return compare_func_q[1];
-    return (left_sign != right_sign ? left_sign : less) ? compare_func_q[0] : compare_func_q[2];
+  texel_t border[4];
+
+  for (genvar c = 0; c < 4; c++) begin : g_border
+    texel_t border_q;
+
+    assign border[c] = border_q;
+
+    always_ff @(posedge clk_i)
+      if (valid_q[2]) begin
+        automatic logic half = has_decoded_formats(Features) && footprint2_q.routing.half;
+        automatic logic [1:0] first = Features.gather && c == 0 ? packing2_q.first : '0;
+        automatic logic [1:0] channel = 2'(c) | first | {half, 1'b0};
+        border_q <= shading2_q.colors[3'(channel)] & column_bits(Features, c);
+      end
+  end
+
+  // Stage 4: each slot's reference depth.
+
+  // A number that sorts as the texel does. A negative mantissa is two's complement already.
+  function automatic logic [32:0] sort_key(logic [7:0] exponent, value_t value);
+    return {!value[24], exponent ^ {8{value[24]}}, value[23:0]};
   endfunction
 
-  always_ff @(posedge clk_i) begin
+  logic [32:0] reference_q[4];
+  logic [2:0] compare_func_q;
+  logic compare_q;
+  columns_e columns_q;
+  finishing_t finishing_q;
+
+  always_ff @(posedge clk_i)
     if (valid_q[3]) begin
-      automatic taps_t shown = footprint3_q.texel_taps | footprint3_q.border_taps;
-      automatic taps_t stands_in = compare_q ? '1 : footprint3_q.border_taps;
-      automatic logic [31:0] one[16];
-
-      for (int t = 0; t < 16; t++) one[t] = unpacked[t][channel_q];
-      if (compare_q)
+      automatic logic compare = Features.compare && shading3_q.compare;
+      automatic logic half = has_decoded_formats(Features) && footprint3_q.routing.half;
+      if (compare)
         for (int slot = 0; slot < 4; slot++) begin
-          automatic logic border_passes = passes(reference_q[slot], border_depth_q);
-          for (int t = slot; t < 16; t += 4)
-            if (footprint3_q.border_taps[t]) shown[t] = border_passes;
-            else shown[t] &= passes(reference_q[slot], one[t]);
+          automatic logic [1:0] first_lane = 2'(lowest_bit(32'(footprint3_q.routing.lanes)));
+          automatic logic [1:0] lane = (2'(slot) & ~footprint3_q.routing.fold) | first_lane;
+          // verilator lint_off UNUSEDSIGNAL
+          automatic texel_t depth = lane == '0 ? shading3_q.colors[4] : shading3_q.colors[3'(lane)];
+          // verilator lint_on UNUSEDSIGNAL
+          reference_q[slot] <= sort_key(depth.scale.exponent, depth.value);
         end
+      if (Features.gather && shading3_q.gather) columns_q <= ColumnsGathered;
+      else columns_q <= half && !compare ? ColumnsUpper : ColumnsOwn;
+      compare_q <= compare;
+      compare_func_q <= shading3_q.compare_func;
+      finishing_q <= shading3_q.finishing;
+    end
 
-      for (int t = 0; t < 16; t++)
-        for (int c = 0; c < 4; c++) begin
-          automatic logic [31:0] value = gather_q ? one[t] : unpacked[t][c];
-          if (stands_in[t]) value = stand_in_q[c];
-          texels_o[c][t%4][t/4] <= shown[t] && channels_q[c] ? value & ChannelBits : '0;
+  // Stage 5: a comparison gives an 8-bit code.
+
+  for (genvar t = 0; t < 16; t++) begin : g_tap
+    texel_t unpacked[4];
+
+    tex_unpack #(.Features(Features)) unpack (
+        .clk_i,
+        .enable_i({valid_q[3:1], valid_i}),
+        .word_i(words_i[t]),
+        .packing_i(packing),
+        .is_texel_i(footprint3_q.texel_taps[t]),
+        .is_border_i(footprint3_q.border_taps[t]),
+        .border_i(border),
+        .texels_o(unpacked)
+    );
+
+    for (genvar c = 0; c < 4; c++) begin : g_column
+      texel_t texel_q;
+
+      assign texels_o[c][t] = texel_q;
+
+      always_ff @(posedge clk_i)
+        if (valid_q[4]) begin
+          if (c == 0 && compare_q) begin
+            automatic logic [32:0] key = sort_key(unpacked[c].scale.exponent, unpacked[c].value);
+            automatic logic [1:0] order = reference_q[t%4] == key ? 1 : reference_q[t%4] < key ? 0 : 2;
+            automatic logic shown = footprint4_q.texel_taps[t] || footprint4_q.border_taps[t];
+            texel_q <= {11'b0, {8{shown && compare_func_q[order]}}, 16'b0};
+          end else begin
+            texel_q <= unpacked[c];
+          end
         end
-      footprint_o <= footprint3_q;
-      gather_o <= gather_q;
-      outcome_o <= {finishing_q, footprint3_q.routing, error_q[3]};
     end
   end
+
+  always_ff @(posedge clk_i)
+    if (valid_q[4]) begin
+      columns_o <= columns_q;
+      outcome_o <= {finishing_q, footprint4_q.routing, error_q[4]};
+    end
 
 endmodule

@@ -3,6 +3,7 @@
 module tex_resolve
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_format_pkg::*;
 #(
     parameter features_t Features = '1
 ) (
@@ -16,6 +17,8 @@ module tex_resolve
     output logic      valid_o,
     output response_t response_o
 );
+
+  localparam logic HasCodes = has_decoded_formats(Features) || Features.srgb;
 
   // Bit n: stage n holds a quad's last probe.
   logic [ResolveLatency:1] valid_q;
@@ -34,21 +37,34 @@ module tex_resolve
     logic error;
   } summary_t;
 
-  summary_t summary1_q, summary4, summary5_q;
+  // 1 / (1 - 2^-bits), less 1, in units of 2^-21.
+  function automatic logic [16:0] repeat_of(code_e code);
+    repeat_of = '0;
+    for (int each = 0; each < 8; each++)
+      if (code == code_e'(each)) repeat_of = 17'(2 ** 21 / (2 ** code_bits(code_e'(each)) - 1));
+  endfunction
+
+  summary_t summary1_q, summary2_q, summary5, summary6_q;
   float_t floats[4][4];  // [lane][channel]
 
   tex_delay #(.T(summary_t), .Latency(3)) summary_delay (
-      .clk_i, .enable_i(valid_q[3:1]), .data_i(summary1_q), .data_o(summary4)
+      .clk_i, .enable_i(valid_q[4:2]), .data_i(summary2_q), .data_o(summary5)
   );
 
-  for (genvar lane = 0; lane < 4; lane++) begin : g_lane
-    for (genvar c = 0; c < 4; c++) begin : g_channel
+  for (genvar c = 0; c < 4; c++) begin : g_channel
+    logic [16:0] repeat_q;
+
+    always_ff @(posedge clk_i)
+      if (valid_q[2]) repeat_q <= repeat_of(HasCodes ? summary2_q.finishing.code[c] : Code8);
+
+    for (genvar lane = 0; lane < 4; lane++) begin : g_lane
       tex_accumulate #(.Features(Features)) accumulate (
           .clk_i,
-          .enable_i({valid_q[4:2], adding_q, valid_i}),
+          .enable_i({valid_q[5:2], adding_q, valid_i}),
           .first_i(first_q),
           .term_i(terms_i[c][lane]),
-          .number_i(summary4.finishing.number),
+          .repeat_i(repeat_q),
+          .number_i(summary5.finishing.number),
           .float_o(floats[lane][c])
       );
     end
@@ -67,23 +83,24 @@ module tex_resolve
           probes: (first_q[0] ? '0 : summary1_q.probes) + 7'(outcome_i.routing.counted),
           error: (!first_q[0] && summary1_q.error) || outcome_i.error
       };
-    if (valid_q[4]) summary5_q <= summary4;
+    if (valid_q[1]) summary2_q <= summary1_q;
+    if (valid_q[5]) summary6_q <= summary5;
 
-    if (valid_q[5]) begin
+    if (valid_q[6]) begin
       for (int lane = 0; lane < 4; lane++)
         for (int c = 0; c < 4; c++) begin
-          automatic swizzle_e source = summary5_q.finishing.swizzle[c];
+          automatic swizzle_e source = summary6_q.finishing.swizzle[c];
           automatic float_t f = floats[lane][Features.swizzle ? source[1:0] : 2'(c)];
-          automatic logic shown = summary5_q.finishing.mask[lane];
+          automatic logic shown = summary6_q.finishing.mask[lane];
           automatic logic constant = source inside {SwizzleZero, SwizzleOne};
           response_o.rgba[lane][c] <= !shown || constant ? '0 : f;
           if (shown && source == SwizzleOne) response_o.rgba[lane][c][29:23] <= '1;
         end
-      response_o.lod <= summary5_q.lod;
-      response_o.tag <= summary5_q.finishing.tag;
-      response_o.probes <= summary5_q.probes;
-      response_o.mask <= summary5_q.finishing.mask;
-      response_o.error <= summary5_q.error;
+      response_o.lod <= summary6_q.lod;
+      response_o.tag <= summary6_q.finishing.tag;
+      response_o.probes <= summary6_q.probes;
+      response_o.mask <= summary6_q.finishing.mask;
+      response_o.error <= summary6_q.error;
     end
   end
 

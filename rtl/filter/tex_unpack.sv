@@ -1,6 +1,10 @@
-// One cached word to four channels: 24-bit fractions, Q1.22, or binary32. Each half of a wide texel
-// shows in both pairs of channels. A channel that the format lacks is zero.
-// Latency 3; enable_i[n] loads stage n + 1.
+// One tap, from its cached word or the border colour to four columns of texels. A column has only
+// the hardware that some format needs in it:
+//   0: every kind of channel. A gather or a comparison moves its channel here.
+//   1: codes and floats of up to 16 bits. Each half of a wide texel takes columns 0 and 1.
+//   2: codes of up to 10 bits, and floats with no sign.
+//   3: codes of up to 8 bits.
+// Latency 4; enable_i[n] loads stage n + 1.
 module tex_unpack
   import tex_pkg::*;
   import tex_stage_pkg::*;
@@ -9,135 +13,151 @@ module tex_unpack
 #(
     parameter features_t Features = '1
 ) (
-    input  logic             clk_i,
-    input  logic [2:0]       enable_i,
-    input  logic [31:0]      word_i,
-    input  packing_t [2:0]   packing_i,  // element n is for stage n
-    output logic [3:0][31:0] channels_o
+    input  logic        clk_i,
+    input  logic [3:0]  enable_i,
+    input  logic [31:0] word_i,
+    input  packing_t    packing_i[4],  // element n is for stage n
+    input  logic        is_texel_i,    // stage 3, as are the next two
+    input  logic        is_border_i,
+    input  texel_t      border_i[4],
+    output texel_t      texels_o[4]
 );
 
   localparam logic HasFloats = has_floats(Features);
   localparam logic HasSixteen = has_decoded_formats(Features);
-  localparam logic HasPacked = Features.packed_formats;
 
-  // Stage 1: each channel's field, in the highest bits. A small float is laid out as a half.
+  // Stage 1: each column's code, in the highest bits. A small float is laid out as a half.
 
   typedef logic [3:0][15:0] fields_t;
 
-  // Fields that a format lacks, and the bits below a packed fraction, mean nothing.
+  // The fields of channels that a format lacks mean nothing.
   function automatic fields_t split(logic [31:0] w);
     fields_e kind = packing_i[0].fields;
     fields_t fields = {w[31:24], 8'b0, w[23:16], 8'b0, w[15:8], 8'b0, w[7:0], 8'b0};
     if (kind == FieldsRgba8) return fields;
-    if (HasSixteen && kind == FieldsSixteen) return {w, w};
+    if (HasSixteen && kind == FieldsSixteen) fields[1:0] = w;
     if (Features.floats && kind == FieldsRgb9e5)
-      return {w[31:16], 7'b0, w[26:18], 7'b0, w[17:9], 7'b0, w[8:0]};
+      for (int c = 0; c < 3; c++) fields[c] = {1'b0, w[31:27], 1'b0, w[9*c+:9]};
     if (Features.floats && kind == FieldsR11g11b10)
-      return {fields[3], 1'b0, w[31:22], 6'b0, w[21:11], 5'b0, w[10:0], 4'b0};
-    if (HasPacked)
+      fields[2:0] = {1'b0, w[31:22], 6'b0, w[21:11], 5'b0, w[10:0], 4'b0};
+    if (Features.packed_formats)
       case (kind)
-        FieldsBgra8: return {fields[3], fields[0], fields[1], fields[2]};
-        FieldsA8: return {fields[0], fields[2:0]};
-        FieldsLa8: return {fields[1], fields[2:0]};
-        FieldsRgb565: return {fields[3], w[4:0], 11'b0, w[10:5], 10'b0, w[15:11], 11'b0};
-        FieldsRgb5a1: return {{4{w[0]}}, 12'b0, w[5:1], 11'b0, w[10:5], 10'b0, w[15:11], 11'b0};
-        FieldsRgba4: return {w[3:0], 12'b0, w[7:4], 12'b0, w[11:8], 12'b0, w[15:11], 11'b0};
-        FieldsRgb10a2:
-        return {{2{w[31:30]}}, 12'b0, w[29:20], 6'b0, w[19:10], 6'b0, w[9:0], 6'b0};
+        FieldsBgra8: fields[2:0] = {fields[0], fields[1], fields[2]};
+        FieldsA8: fields[3] = fields[0];
+        FieldsLa8: fields[3] = fields[1];
+        FieldsRgb565: fields[2:0] = {w[4:0], 11'b0, w[10:5], 10'b0, w[15:11], 11'b0};
+        FieldsRgb5a1: fields = {{8{w[0]}}, 8'b0, w[5:1], 11'b0, w[10:6], 11'b0, w[15:11], 11'b0};
+        FieldsRgba4: for (int c = 0; c < 4; c++) fields[c] = {{2{w[12-4*c+:4]}}, 8'b0};
+        FieldsRgb10a2: fields = {{4{w[31:30]}}, 8'b0, w[29:20], 6'b0, w[19:10], 6'b0, w[9:0], 6'b0};
         default: ;
       endcase
     return fields;
   endfunction
 
-  fields_t field1_q, field2_q;
+  // Stage 2. The most negative code is -1, like the one after it.
 
-  always_ff @(posedge clk_i) if (enable_i[0]) field1_q <= split(word_i);
-
-  // Stage 2. A negative code less one is the complement of its magnitude, and so is that repeated.
-  // The most negative code is -1, like the one after it.
-
-  function automatic logic [15:0] ones_complement(logic [15:0] field);
-    logic lower = HasSixteen && packing_i[1].number == Snorm && field[15] && field[14:0] != '0;
-    return {field[15], field[14:0] - 15'(lower)};
+  function automatic fields_t arrange(fields_t fields);
+    logic sixteen = packing_i[1].fields == FieldsSixteen;
+    if (Features.gather) fields[0] = fields[packing_i[1].first];
+    if (HasSixteen && packing_i[1].number == Snorm)
+      for (int c = 0; c < 4; c++)
+        if (fields[c][15:9] == 7'h40) begin
+          if (c >= 2 || !sixteen) fields[c][8] = 1'b1;
+          else if (fields[c][8:1] == '0) fields[c][0] = 1'b1;
+        end
+    return fields;
   endfunction
 
-  // Every smaller float is a normal binary32; a shared exponent is that of a denormal.
-  function automatic logic [18:0] small_float(logic [15:0] half);
-    logic [4:0] shared = packing_i[1].fields == FieldsRgb9e5 ? field1_q[3][15:11] : '0;
-    logic normal = half[14:10] != '0;
-    logic [31:0] mantissa = {normal, half[9:0], 21'b0};
-    logic [5:0] biased = {1'b0, half[14:10] | shared} + 6'(!normal);
-    logic [7:0] exponent = 8'(biased) + {4'd6, ~4'(leading_zeros(mantissa))} + 8'd1;
-    if (half[14:0] == '0) exponent = '0;
-    if (half[14:10] == '1) exponent = '1;
-    return {half[15], exponent, 10'(normalized(mantissa) >> 21)};
-  endfunction
-
-  logic [3:0][18:0] float_q;
-  logic [2:0][15:0] linear;
-
-  always_ff @(posedge clk_i)
-    if (enable_i[1]) begin
-      for (int c = 0; c < 4; c++) field2_q[c] <= ones_complement(field1_q[c]);
-      if (packing_i[1].number == Float)
-        for (int c = 0; c < 4; c++) float_q[c] <= small_float(field1_q[c]);
-    end
-
-  if (Features.srgb) begin : g_srgb
-    (* rom_style = "block" *) logic [15:0] table_q[256] = SrgbTable;
-
-    for (genvar c = 0; c < 3; c++) begin : g_channel
-      logic [15:0] linear_q;
-
-      always_ff @(posedge clk_i)
-        if (enable_i[1] && packing_i[1].srgb) linear_q <= table_q[field1_q[c][15:8]];
-
-      assign linear[c] = linear_q;
-    end
-  end else begin : g_no_srgb
-    assign linear = '0;
-  end
-
-  // Stage 3: fractions repeat their bits.
-
-  function automatic logic [31:0] snorm_of(logic [15:0] field, logic sixteen);
-    logic [22:0] repeated = sixteen ? {field[14:0], field[14:7]} : 23'({4{field[14:8]}} >> 5);
-    return 32'(value_t'({{3{field[15]}}, repeated[22:1]} + 25'(repeated[0])));
-  endfunction
-
-  function automatic logic [31:0] packed_of(int c, logic [9:0] field, fields_e kind);
-    if (c == 3 || kind == FieldsRgba4) return {8'b0, {6{field[9:6]}}};
-    if (kind == FieldsRgb10a2) return 32'({3{field}}) >> 6;
-    if (c == 1 && kind == FieldsRgb565) return {8'b0, {4{field[9:4]}}};
-    return 32'({5{field[9:5]}}) >> 1;
-  endfunction
+  fields_t field1_q, field2_q, field3_q;
 
   always_ff @(posedge clk_i) begin
-    if (enable_i[2]) begin
-      automatic fields_e kind = packing_i[2].fields;
-      automatic logic sixteen = HasSixteen && kind == FieldsSixteen;
-      automatic logic [3:0][31:0] channels;
-      if (HasFloats && packing_i[2].number == Float) begin
-        for (int c = 0; c < 4; c++) channels[c] = {float_q[c], 13'b0};
-        if (Features.floats && packing_i[2].whole) channels[0] = field2_q[1:0];
-      end else if (HasSixteen && packing_i[2].number == Snorm) begin
-        for (int c = 0; c < 4; c++) channels[c] = snorm_of(field2_q[c], sixteen);
-      end else if (sixteen) begin
-        for (int c = 0; c < 4; c++) channels[c] = {8'b0, field2_q[c], field2_q[c][15:8]};
-        if (packing_i[2].whole) channels[0] = {8'b0, field2_q[1][7:0], field2_q[0]};
-      end else if (HasPacked && kind >= FieldsRgba4) begin
-        for (int c = 0; c < 4; c++) channels[c] = packed_of(c, field2_q[c][15:6], kind);
-      end else begin
-        for (int c = 0; c < 4; c++) channels[c] = {8'b0, {3{field2_q[c][15:8]}}};
-        if (Features.srgb && packing_i[2].srgb)
-          for (int c = 0; c < 3; c++) channels[c] = {8'b0, linear[c], linear[c][15:8]};
-      end
-      for (int c = 0; c < 4; c++)
-        channels_o[c] <= !HasSixteen || packing_i[2].present[c] ? channels[c] : '0;
-    end
+    if (enable_i[0]) field1_q <= split(word_i);
+    if (enable_i[1]) field2_q <= arrange(field1_q);
+    if (enable_i[2]) field3_q <= field2_q;
   end
 
-  logic unused_packing;  // each stage needs only some of it
-  assign unused_packing = ^packing_i;
+  // Stage 3: floats are made normal, and sRGB linear.
+
+  typedef struct packed {
+    logic negative;
+    scale_t scale;
+    logic [10:0] mantissa;  // of a small float
+  } float_parts_t;
+
+  function automatic logic [1:0] special_of(logic negative, logic is_full, logic has_fraction);
+    return {2{is_full}} & ({negative, !negative} | {2{has_fraction}});
+  endfunction
+
+  // A shared exponent is that of a denormal.
+  function automatic float_parts_t small_float(logic negative, logic [14:0] half);
+    logic shared = Features.floats && packing_i[2].fields == FieldsRgb9e5;
+    logic normal = half[14:10] != '0 && !shared, is_full = half[14:10] == '1 && !shared;
+    logic [10:0] mantissa = {normal, half[9:0]};
+    logic [1:0] nibbles = mantissa[10:7] != '0 ? 2'd0 : mantissa[6:3] != '0 ? 2'd1 : 2'd2;
+    logic [1:0] bits;
+    logic [5:0] above_96;
+    logic [7:0] exponent;
+    mantissa <<= {nibbles, 2'b00};
+    bits = mantissa[10:9] != '0 ? {1'b0, !mantissa[10]} : {1'b1, !mantissa[8]};
+    above_96 = 6'(half[14:10]) + (normal ? 6'd16 : 6'd17 - 6'({nibbles, bits}));
+    exponent = {above_96[5], {2{!above_96[5]}}, above_96[4:0]};
+    if (is_full) exponent = '1;
+    if (mantissa[10:7] == '0) exponent = '0;
+    return {negative, special_of(negative, is_full, half[9:0] != '0), exponent, mantissa << bits};
+  endfunction
+
+  // verilator lint_off UNUSEDSIGNAL
+  (* rom_style = "block" *) logic [15:0] srgb_table[256] = SrgbTable;  // sRGB may be left out
+  // verilator lint_on UNUSEDSIGNAL
+
+  for (genvar c = 0; c < 4; c++) begin : g_column
+    float_parts_t float_q;
+    logic [15:0] linear_q;
+    texel_t texel_q;
+
+    assign texels_o[c] = texel_q;
+
+    if (HasFloats && c < 3) begin : g_float
+      always_ff @(posedge clk_i)
+        if (enable_i[2] && packing_i[2].number == Float) begin
+          automatic float_parts_t parts = small_float(c < 2 && field2_q[c][15], field2_q[c][14:0]);
+          automatic float_t f = field2_q[1:0];
+          if (c == 0 && Features.floats && packing_i[2].whole)
+            {parts.negative, parts.scale} =
+                {f[31], special_of(f[31], f[30:23] == '1, f[22:0] != '0), f[30:23]};
+          float_q <= parts;
+        end
+    end else begin : g_no_float
+      assign float_q = '0;
+    end
+
+    if (Features.srgb && c < 3) begin : g_srgb
+      always_ff @(posedge clk_i)
+        if (enable_i[2] && packing_i[2].srgb) linear_q <= srgb_table[field2_q[c][15:8]];
+    end else begin : g_no_srgb
+      assign linear_q = '0;
+    end
+
+    // Stage 4. A binary32 denormal is zero.
+
+    always_ff @(posedge clk_i)
+      if (enable_i[3]) begin
+        automatic logic floats = HasFloats && c < 3 && packing_i[3].number == Float;
+        automatic logic whole = HasSixteen && c == 0 && packing_i[3].whole;
+        automatic logic tiny = whole && floats && float_q.scale.exponent == '0;
+        automatic logic negative = HasSixteen && packing_i[3].number == Snorm && field3_q[c][15];
+        automatic texel_t texel = {10'b0, negative, field3_q[c], 8'b0};
+        if (floats || whole) begin
+          automatic logic [23:0] magnitude = {float_q.mantissa, 13'b0};
+          if (whole) magnitude = {floats || field3_q[1][7], field3_q[1][6:0], field3_q[0]};
+          texel = {floats ? float_q.scale : '0, with_sign(floats && float_q.negative, magnitude)};
+        end else if (Features.srgb && c < 3 && packing_i[3].srgb) begin
+          texel = {11'b0, linear_q, 8'b0};
+        end
+        if (is_border_i) texel = border_i[c];
+        if (HasSixteen && !packing_i[3].present[c]) texel_q <= '0;
+        else texel_q <= is_border_i || (is_texel_i && !tiny) ? texel : '0;
+      end
+  end
 
 endmodule

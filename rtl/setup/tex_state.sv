@@ -33,9 +33,9 @@ module tex_state
 
   // verilator lint_off UNUSEDSIGNAL
   texture_descriptor_t texture_q;  // its target is decoded below
+  sampler_descriptor_t sampler_q;  // and its border colour is among the colours
   // verilator lint_on UNUSEDSIGNAL
-  sampler_descriptor_t sampler_q;
-  float_t [3:0] reference_q;
+  float_t [4:0] colors_q;  // as in shading_t
   float_t lod_q;  // held to +-64
   logic [2:0][3:0] offset_q;
   logic [15:0] tag_q;
@@ -49,13 +49,14 @@ module tex_state
       automatic target_e target = request_i.texture.target;
       automatic float_t lod = request_i.quad.lod;
       automatic logic fetch = Features.fetch && request_i.quad.op == OpFetch;
+      automatic logic compare = Features.compare && request_i.quad.compare;
       texture_q <= request_i.texture;
       texture_q.format <= format_among(Features, request_i.texture.format);
       if (!Features.border_texels) texture_q.border <= 1'b0;
       if (!Features.srgb) texture_q.srgb <= 1'b0;
       sampler_q <= request_i.sampler;
-      if (fetch) sampler_q.border_color <= '0;
-      reference_q <= request_i.quad.depths;
+      colors_q <= {request_i.quad.depths[0], fetch ? '0 : request_i.sampler.border_color};
+      if (compare) colors_q[3:1] <= request_i.quad.depths[3:1];
       lod_q[31:23] <= is_nan(lod[30:0]) ? '0 : {lod[31], lod[30:23] > 133 ? 8'd133 : lod[30:23]};
       lod_q[22:0] <= lod[30:23] >= 133 ? '0 : lod[22:0];
       offset_q <= Features.offset ? request_i.quad.offset : '0;
@@ -64,7 +65,7 @@ module tex_state
       component_q <= request_i.quad.component;
       fetch_q <= fetch;
       gather_q <= Features.gather && request_i.quad.op == OpGather;
-      compare_q <= Features.compare && request_i.quad.compare;
+      compare_q <= compare;
       explicit_q <= request_i.quad.lod_source == LodExplicit;
       cube_q <= Features.cube && is_cube(target);
       array_q <= Features.array && target >= Target2dArray;
@@ -176,69 +177,59 @@ module tex_state
       shading2_q.finishing.number <= compare_q ? Unorm : number_of(decoded_q);
       shading2_q.finishing.tag <= tag_q;
       shading2_q.finishing.mask <= mask_q;
-      shading2_q.packing <= packing_of(decoded_q, texture_q.srgb);
+      for (int c = 0; c < 4; c++)
+        shading2_q.finishing.code[c] <=
+            compare_q ? Code8 : code_of(decoded_q, texture_q.srgb, gather_q ? channel : 2'(c));
+      shading2_q.packing <= packing_of(decoded_q, texture_q.srgb, gather_q || compare_q, channel);
       shading2_q.gather <= gather_q;
       shading2_q.compare <= compare_q;
       shading2_q.compare_func <= sampler_q.compare_func;
-      shading2_q.channel <= channel;
-      {shading2_q.depths, shading2_q.border_color} <= '0;
+      shading2_q.colors <= '0;
     end
   end
 
   // Stages 2 to 4: the colours.
 
-  logic [4:2] unsigned_q;  // the format is of floats with no sign
-
-  // Holds a border colour to a small float format's range. The largest values differ only in a few
-  // fraction bits, and have none set below bit 13.
-  function automatic logic [31:0] clamp_border(logic [31:0] f, logic blue);
-    logic [30:13] largest = {8'd142, 10'h3ff};
-    logic is_small = shading4.packing.number == Float && !shading4.packing.whole;
-    if (!has_floats(Features) || !is_small) return f;
-    if (f[31] && unsigned_q[4]) return '0;
-    if (shading4.packing.fields == FieldsRgb9e5) largest[14:13] = '0;
-    if (shading4.packing.fields == FieldsR11g11b10) largest[17:13] = {!blue, 4'b0};
-    return f[30:13] >= largest ? {f[31], largest, 13'b0} : f;
+  // A float format holds a border colour to its range, and a depth to none.
+  function automatic range_t range_of(logic [1:0] channel, logic is_depth);
+    number_e number = number_of(decoded_q);
+    logic has_no_sign = texture_q.format inside {FmtR11g11b10f, FmtRgb9e5, FmtBc6hUfloat};
+    return '{
+        number: number,
+        code: code_of(decoded_q, texture_q.srgb, is_depth ? '0 : channel),
+        has_sign: number != Unorm && (is_depth || !has_no_sign),
+        coarse: code_of(decoded_q, 1'b0, '0) == Code16,
+        is_small: !is_depth && decoded_q inside {[FmtR16f : FmtRgb9e5]},
+        last_bits: decoded_q == FmtR11g11b10f ? {channel != 2, 4'b0} :
+                   decoded_q == FmtRgb9e5 ? 5'b11100 : '1
+    };
   endfunction
 
-  logic [3:0][31:0] border_color, depths;
-
-  always_ff @(posedge clk_i)
-    unsigned_q <= {
-      unsigned_q[3:2], texture_q.format inside {FmtR11g11b10f, FmtRgb9e5, FmtBc6hUfloat}
-    };
+  texel_t [4:0] colors;
 
   tex_delay #(.T(shading_t), .Latency(2)) shading_delay (
       .clk_i, .enable_i(valid_q[3:2]), .data_i(shading2_q), .data_o(shading4)
   );
 
-  for (genvar c = 0; c < 4; c++) begin : g_channel
-    tex_to_channel #(.Features(Features)) border (
-        .clk_i,
-        .enable_i(valid_q[3:1]),
-        .float_i(sampler_q.border_color[c]),
-        .decoded_i(decoded_q),
-        .channel_o(border_color[c])
-    );
-    if (Features.compare) begin : g_compare
-      tex_to_channel #(.Features(Features)) depth (
+  for (genvar c = 0; c < 5; c++) begin : g_color
+    if (c < 4 || Features.compare) begin : g_present
+      tex_to_channel #(.Features(Features)) convert (
           .clk_i,
-          .enable_i({valid_q[3:2], valid_q[1] && compare_q}),
-          .float_i(reference_q[c]),
-          .decoded_i(decoded_q),
-          .channel_o(depths[c])
+          .enable_i(valid_q[3:1]),
+          .float_i(colors_q[c]),
+          .range_i(range_of(2'(c), c > 0 && compare_q)),
+          .texel_o(colors[c])
       );
-    end else begin : g_no_compare
-      logic unused_reference;
-      assign unused_reference = ^reference_q[c];
-      assign depths[c] = '0;
+    end else begin : g_absent
+      logic unused_depth;
+      assign unused_depth = ^colors_q[c];
+      assign colors[c] = '0;
     end
   end
 
   always_comb begin
     shading_o = shading4;
-    for (int c = 0; c < 4; c++) shading_o.border_color[c] = clamp_border(border_color[c], c == 2);
-    shading_o.depths = depths;
+    shading_o.colors = colors;
   end
 
 endmodule

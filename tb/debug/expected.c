@@ -1,6 +1,6 @@
 #include "tb/debug/expected.h"
 
-#include "model/datapath/sequencer.h"
+#include "model/datapath/expand.h"
 #include "model/engine/observer.h"
 #include "model/engine/timing.h"
 
@@ -59,8 +59,15 @@ static void finish(expected *self, stage which, tex_moment when) {
     self->count = 0;
 }
 
-static unsigned channel_bits(texsim_number number) {
-    return number == TEXSIM_FLOAT ? 32 : 25;
+/* The RTL holds a float as an exponent and a signed mantissa. Above those it marks specials. */
+static void put_texel(expected *self, const char *name, texsim_number number, int32_t texel, int i,
+                      int j, int k) {
+    enum { VALUE_BITS = 25 };
+    bool floats = number == TEXSIM_FLOAT;
+    uint64_t exponent = floats ? tex_exponent(vec_all(texel))[0] : 0;
+    int32_t value = floats ? tex_signed_mantissa(vec_all(texel))[0] : texel;
+    put_at(self, name, VALUE_BITS + 8, exponent << VALUE_BITS | (value & ((1 << VALUE_BITS) - 1)),
+           i, j, k);
 }
 
 /* On an axis that repeats, only the place within two widths counts. */
@@ -93,8 +100,16 @@ static void put_axes(expected *self, const tex_state *state, const texsim_quad *
     }
 }
 
-static vec channels_of(const tex_state *state, const float values[4]) {
-    return tex_to_channel(state, (vec)(fvec){values[0], values[1], values[2], values[3]});
+static void put_colors(expected *self, const tex_state *state, const texsim_quad *quad) {
+    for (int c = 0; c < 5; c++) {
+        bool is_depth = state->compare && c > 0;
+        bool is_read =
+            c < 4 && state->fields[c].bits && (!state->one_channel || c == state->channel);
+        vec depth = tex_to_channel(state, 0, (vec)(quad->ref[c % 4] - (fvec){0}));
+        if (is_depth || is_read)
+            put_texel(self, "colors", state->stored_number,
+                      (is_depth ? depth : tex_border_color(state, c))[0], c, NONE, NONE);
+    }
 }
 
 static void put_texture(expected *self, const tex_state *state, const texsim_quad *quad) {
@@ -112,20 +127,16 @@ static void put_texture(expected *self, const tex_state *state, const texsim_qua
     put(self, "levels", 4, texture->last_level - texture->base_level);
     put(self, "halves", 2, state->halves);
     put(self, "stored_number", 2, state->stored_number);
-    put(self, "srgb", 1, texture->srgb);
+    put(self, "srgb", 1, texture->srgb && state->channel < 3);
     put(self, "compare", 1, state->compare);
-    put(self, "channel", 2, state->channel);
+    put(self, "first", 2, state->wide ? state->channel % 2 : state->channel);
     put(self, "number", 2, state->number);
-    unsigned bits = channel_bits(state->stored_number);
-    vec depths = channels_of(state, quad->ref);
-    vec border_color =
-        state->op == TEXSIM_OP_FETCH ? vec_all(0) : channels_of(state, state->border_color);
     for (int c = 0; c < 4; c++) {
-        put_item(self, "border_color", bits, border_color[c], c);
-        if (state->compare)
-            put_item(self, "depths", bits, depths[c], c);
+        if (state->number != TEXSIM_FLOAT && tex_field_of(state, c)->bits)
+            put_item(self, "code_bits", 5, tex_code_bits(state, c), c);
         put_item(self, "swizzle", 3, state->swizzle[c], c);
     }
+    put_colors(self, state, quad);
 }
 
 static void put_state(expected *self, const tex_state *state, const texsim_quad *quad) {
@@ -364,19 +375,22 @@ static void on_filtered(void *context, tex_moment when, const tex_state *state,
 
     put_footprint(self, footprint);
     uint32_t shown = footprint->texel_taps | footprint->border_taps;
-    for (int at = 0; at < 16; at++)
+    /* One channel takes column 0, and a wide texel's upper half the first two. */
+    for (int at = 0; at < (state->one_channel ? 4 : 16); at++)
         for (int tap = 0; tap < 4; tap++)
-            if (shown >> (4 * tap + at % 4) & 1)
-                put_at(self, "texels", channel_bits(state->number), texels->tap[tap][at], at / 4,
-                       at % 4, tap);
+            if (texels->channels >> at / 4 & shown >> (4 * tap + at % 4) & 1)
+                put_texel(self, "texels", state->number, texels->tap[tap][at],
+                          state->wide ? at / 4 % 2 : at / 4, at % 4, tap);
     finish(self, STAGE_EXPAND, when);
 
     put_routing(self, footprint);
     for (int at = 0; at < 16; at++) {
-        if (state->number == TEXSIM_FLOAT) {
-            put_at(self, "terms.special", 2, term->special[at], at / 4, at % 4, NONE);
-            put_at(self, "terms.exponent", 8, term->exponent[at], at / 4, at % 4, NONE);
-        }
+        if (!(texels->channels >> at / 4 & 1))
+            continue;
+        put_at(self, "terms.special", 2, term->special[at], at / 4, at % 4, NONE);
+        if (term->special[at])
+            continue;
+        put_at(self, "terms.exponent", 8, term->exponent[at], at / 4, at % 4, NONE);
         put_at(self, "terms.value", 32, term->value[at], at / 4, at % 4, NONE);
     }
     finish(self, STAGE_FILTER, when);

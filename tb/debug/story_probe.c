@@ -38,14 +38,13 @@ static void print_channels(const tex_state *state, const probe_story *of, int ta
     for (int channel = 0; channel < (state->one_channel ? 1 : 4); channel++) {
         const int32_t *bits = of->texels.tap[tap];
         int at = 4 * channel + slot;
-        bool absent = !format->bits[channel] || (state->wide && channel / 2 != of->probe.half);
+        bool absent = !format->bits[channel] || !(of->texels.channels >> channel & 1);
         if (absent && !state->one_channel)
             fputs("      -", out);
         else if (state->number == TEXSIM_FLOAT)
             fprintf(out, " %6.4g", story_float(bits[at]));
         else
-            fprintf(out, " %6.3f",
-                    bits[at] / (state->number == TEXSIM_UNORM ? (double)TEX_UNORM_ONE : 0x1p22));
+            fprintf(out, " %6.3f", bits[at] / (double)tex_channel_one(state, channel));
     }
 }
 

@@ -3,6 +3,7 @@
 // meaning in a transaction. The resolve stage and the counters show at the ports.
 module tex_taps
   import tex_stage_pkg::*;
+  import tex_format_pkg::*;
 #(
     parameter int unsigned Banks = 4
 ) (
@@ -115,13 +116,13 @@ module tex_taps
       tap("stored_number", state.shading_o.packing.number);
       tap("srgb", state.shading_o.packing.srgb);
       tap("compare", state.shading_o.compare);
-      tap("channel", state.shading_o.channel);
+      tap("first", state.shading_o.packing.first);
       tap("number", state.shading_o.finishing.number);
       for (int c = 0; c < 4; c++) begin
-        tap("border_color", state.shading_o.border_color[c], c);
-        tap("depths", state.shading_o.depths[c], c);
+        tap("code_bits", code_bits(state.shading_o.finishing.code[c]), c);
         tap("swizzle", state.shading_o.finishing.swizzle[c], c);
       end
+      for (int c = 0; c < 5; c++) tap("colors", state.shading_o.colors[c], c);
       tap("op", control_q[4].op);
       tap("given", control_q[4].given);
       tap("bias", control_q[4].bias);
@@ -239,7 +240,7 @@ module tex_taps
       tex_tap_stage("expand");
       tap_footprint(expand.footprint_o);
       for (int n = 0; n < 64; n++)
-        tap("texels", expand.texels_o[n/16][n/4%4][n%4], n / 16, n / 4 % 4, n % 4);
+        tap("texels", expand.texels_o[n/16][n%4*4+n/4%4], n / 16, n / 4 % 4, n % 4);
     end
 
     if (filter_valid && !rst_i) begin
@@ -247,8 +248,8 @@ module tex_taps
       tap_routing(filter.outcome_o.routing);
       for (int c = 0; c < 4; c++)
         for (int lane = 0; lane < 4; lane++) begin
-          tap("terms.special", filter.terms_o[c][lane].special, c, lane);
-          tap("terms.exponent", filter.terms_o[c][lane].exponent, c, lane);
+          tap("terms.special", filter.terms_o[c][lane].scale.special, c, lane);
+          tap("terms.exponent", filter.terms_o[c][lane].scale.exponent, c, lane);
           tap("terms.value", filter.terms_o[c][lane].value, c, lane);
         end
     end
