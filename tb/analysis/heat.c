@@ -1,6 +1,6 @@
 #include "tb/analysis/heat.h"
 
-#include "tb/report/html/page.h"
+#include "tb/util/json_strings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static json_t *deflated(const uint8_t *bytes, size_t size) {
     stream.avail_out = deflateBound(&stream, size);
     uint8_t *packed = stream.next_out = malloc(stream.avail_out);
     json_t *text = packed && deflate(&stream, Z_FINISH) == Z_STREAM_END
-                       ? page_base64(packed, stream.total_out)
+                       ? value_from_bytes(packed, stream.total_out)
                        : NULL;
     deflateEnd(&stream);
     free(packed);

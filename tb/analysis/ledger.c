@@ -1,6 +1,6 @@
 #include "tb/analysis/ledger.h"
 
-#include "tb/util/json.h"
+#include "tb/util/json_strings.h"
 #include "tb/util/text.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "tb/bench/bench.h"
 #include "tb/debug/explain.h"
-#include "tb/report/diff.h"
+#include "tb/diff/diff.h"
 #include "tb/scene/scene.h"
 #include "tb/util/names.h"
 

@@ -1,7 +1,7 @@
 #include "tb/report/statistics.h"
 
 #include "tb/config/keys.h"
-#include "tb/util/json.h"
+#include "tb/util/json_strings.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "tb/report/html/page.h"
 #include "tb/util/embed.h"
-#include "tb/util/json.h"
+#include "tb/util/json_strings.h"
 
 #include <stb_ds.h>
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static texsim_texture *load(const json_t *name, const image_request *request, bool mipmaps,
+static texsim_texture *load(const cJSON *name, const image_request *request, bool mipmaps,
                             error *err) {
     const char *text;
     if (!value_string(name, &text, err))
@@ -52,7 +52,7 @@ static bool stack_slice(const texsim_image *slice, size_t index, size_t count,
     return true;
 }
 
-bool images_load_stack(const json_t *file, const image_request *request, texsim_image *image,
+bool images_load_stack(const cJSON *file, const image_request *request, texsim_image *image,
                        error *err) {
     *image = (texsim_image){0};
     size_t count;
@@ -62,25 +62,25 @@ bool images_load_stack(const json_t *file, const image_request *request, texsim_
         ok = slice &&
              (texsim_texture_faces(slice) == 1 ||
               fail(err, "%s is a cube map, which can only be a texture's \"file\"",
-                   json_string_value(value_item(file, i)))) &&
+                   cJSON_GetStringValue(value_item(file, i)))) &&
              stack_slice(texsim_texture_level(slice, 0, 0), i, count, request, image, err);
         texsim_texture_release(slice);
     }
     return ok;
 }
 
-static bool load_level(texsim_texture *texture, unsigned level, const json_t *file,
+static bool load_level(texsim_texture *texture, unsigned level, const cJSON *file,
                        const image_request *request, error *err) {
     unsigned faces = texsim_texture_faces(texture);
-    if (faces > 1 && json_array_size(file) != faces)
+    if (faces > 1 && value_length(file) != faces)
         return fail(err, "a level of a cube map is a list of six faces: +X, -X, +Y, -Y, +Z, -Z");
-    if (!request->target && json_array_size(file) > 1)
+    if (!request->target && value_length(file) > 1)
         return fail(err, "a list of slices or faces needs a \"target\"");
     bool ok = true;
     for (unsigned face = 0; ok && face < faces; face++) {
-        const json_t *slices = faces > 1 ? value_item(file, face) : file;
+        const cJSON *slices = faces > 1 ? value_item(file, face) : file;
         texsim_image image = {0};
-        ok = json_is_null(slices) || (images_load_stack(slices, request, &image, err) &&
+        ok = cJSON_IsNull(slices) || (images_load_stack(slices, request, &image, err) &&
                                       level_set(texture, face, level, &image, err));
         free((void *)image.texels);
     }
@@ -103,14 +103,14 @@ static texsim_texture *finish(texsim_texture *texture, bool ok) {
     return ok ? texture : NULL;
 }
 
-texsim_texture *images_load_levels(const json_t *levels, const image_request *request, error *err) {
+texsim_texture *images_load_levels(const cJSON *levels, const image_request *request, error *err) {
     size_t count;
     if (!value_list(levels, 1, TEXSIM_MAX_LEVELS, &count, err))
         return NULL;
     texsim_texture *texture = create(request->target, err);
     bool ok = texture;
     for (unsigned level = 0; ok && level < count; level++)
-        ok = json_is_null(value_item(levels, level)) ||
+        ok = cJSON_IsNull(value_item(levels, level)) ||
              load_level(texture, level, value_item(levels, level), request, err);
     return finish(texture, ok);
 }
@@ -138,8 +138,8 @@ static texsim_texture *reinterpret(const texsim_texture *source, const image_req
     return finish(texture, ok && (!generate || generate_levels(texture, err)));
 }
 
-texsim_texture *images_load_file(const json_t *file, const image_request *request, error *err) {
-    if (json_is_array(file)) {
+texsim_texture *images_load_file(const cJSON *file, const image_request *request, error *err) {
+    if (cJSON_IsArray(file)) {
         texsim_texture *texture = create(request->target, err);
         return finish(texture, texture && load_level(texture, 0, file, request, err) &&
                                    generate_levels(texture, err));

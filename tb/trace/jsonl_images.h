@@ -5,7 +5,7 @@
 #include "tb/util/error.h"
 #include "texsim/texture.h"
 
-#include <jansson.h>
+#include <cjson/cJSON.h>
 
 /* What a record says of its images, beyond what their files say. */
 typedef struct image_request {
@@ -17,14 +17,14 @@ typedef struct image_request {
 
 /* `file` is a name, or a list of slices or faces. A container keeps its levels, and images get
  * theirs generated. */
-texsim_texture *images_load_file(const json_t *file, const image_request *request, error *err);
+texsim_texture *images_load_file(const cJSON *file, const image_request *request, error *err);
 
 /* `levels` lists such a `file` for each level, or null for one that is missing. */
-texsim_texture *images_load_levels(const json_t *levels, const image_request *request, error *err);
+texsim_texture *images_load_levels(const cJSON *levels, const image_request *request, error *err);
 
 /* The first level of each slice in `file`, stacked. The caller frees the texels, also after a
  * failure. */
-bool images_load_stack(const json_t *file, const image_request *request, texsim_image *image,
+bool images_load_stack(const cJSON *file, const image_request *request, texsim_image *image,
                        error *err);
 
 #endif

@@ -35,7 +35,7 @@ static const char *const paints[] = {
     [TRACE_PAINT_HIDDEN] = "hidden",
 };
 
-static bool parse_coords(const json_t *value, texsim_quad *quad, error *err) {
+static bool parse_coords(const cJSON *value, texsim_quad *quad, error *err) {
     size_t lanes;
     if (!value_list(value, 4, 4, &lanes, err))
         return fail_at(err, "coords (one for each of the four lanes)");
@@ -46,7 +46,7 @@ static bool parse_coords(const json_t *value, texsim_quad *quad, error *err) {
 }
 
 static bool parse_lod(const jsonl_record *record, texsim_quad *quad, error *err) {
-    const json_t *const *given = record->values;
+    const cJSON *const *given = record->values;
     float bias = 0;
     if (!record_floats(record, LOD, 1, 1, &quad->lod, err) ||
         !record_floats(record, BIAS, 1, 1, &bias, err) ||
@@ -69,7 +69,7 @@ static bool parse_lod(const jsonl_record *record, texsim_quad *quad, error *err)
 
 /* One depth, or one for each lane. */
 static bool parse_ref(const jsonl_record *record, texsim_quad *quad, error *err) {
-    size_t count = json_is_array(record->values[REF]) ? 4 : 1;
+    size_t count = cJSON_IsArray(record->values[REF]) ? 4 : 1;
     if (!record_floats(record, REF, count, count, quad->ref, err))
         return false;
     for (size_t lane = count; lane < 4; lane++)
@@ -116,9 +116,9 @@ static bool to_bytes(const float *numbers, size_t count, uint8_t *bytes, error *
 }
 
 /* One colour, or one for each lane. */
-static bool parse_shade(const json_t *value, uint8_t shade[4][4], error *err) {
+static bool parse_shade(const cJSON *value, uint8_t shade[4][4], error *err) {
     size_t lanes;
-    bool each = json_is_array(value_item(value, 0));
+    bool each = cJSON_IsArray(value_item(value, 0));
     bool ok = !each || value_list(value, 4, 4, &lanes, err);
     for (size_t lane = 0; ok && lane < 4; lane++) {
         float colour[4] = {1, 1, 1, 1};
@@ -145,7 +145,7 @@ static bool parse_painting(const jsonl_record *record, trace_quad *quad, error *
     return to_bytes(&cutoff, 1, &quad->alpha_cutoff, err) || record_fail(record, ALPHA_CUTOFF, err);
 }
 
-bool jsonl_parse_quad(json_t *object, trace_quad *quad, error *err) {
+bool jsonl_parse_quad(const cJSON *object, trace_quad *quad, error *err) {
     jsonl_record record;
     uint32_t mask = 15;
     *quad = (trace_quad){.texture = TRACE_NO_TEXTURE, .sampler = TRACE_OWN_SAMPLER};

@@ -4,11 +4,11 @@
 
 #include "tb/trace/sink.h"
 
-#include <jansson.h>
+#include <cjson/cJSON.h>
 
 enum { JSONL_QUAD_MAX_BYTES = 2048 };
 
-bool jsonl_parse_quad(json_t *object, trace_quad *quad, error *err);
+bool jsonl_parse_quad(const cJSON *object, trace_quad *quad, error *err);
 
 /* Writes a line, and returns its end. */
 char *jsonl_format_quad(char text[JSONL_QUAD_MAX_BYTES], const trace_quad *quad);

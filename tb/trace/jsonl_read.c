@@ -31,7 +31,7 @@ typedef struct reader {
     size_t quad_count;
 } reader;
 
-static bool read_quad(reader *self, json_t *object, error *err) {
+static bool read_quad(reader *self, const cJSON *object, error *err) {
     trace_quad *quad = &self->quads[self->quad_count++];
     if (!object)
         *quad = ((const digested *)self->line.item)->quad;
@@ -39,7 +39,7 @@ static bool read_quad(reader *self, json_t *object, error *err) {
            checker_quad(self->checker, quad, err);
 }
 
-static bool read_frame(reader *self, json_t *object, error *err) {
+static bool read_frame(reader *self, const cJSON *object, error *err) {
     enum { SIZE, WIDTH, HEIGHT };
     static const char *const keys[] = {"size", "width", "height"};
     jsonl_record record;
@@ -53,7 +53,7 @@ static bool read_frame(reader *self, json_t *object, error *err) {
            checker_frame(self->checker, size[0], size[1], err);
 }
 
-static bool read_draw(reader *self, json_t *object, error *err) {
+static bool read_draw(reader *self, const cJSON *object, error *err) {
     static const char *const keys[] = {"name"};
     jsonl_record record;
     const char *name = "";
@@ -67,7 +67,7 @@ static bool read_id(const jsonl_record *record, int key, uint32_t *id, error *er
            record_unsigned(record, key, TRACE_MAX_IDS - 1, id, err);
 }
 
-static bool read_sampler(reader *self, json_t *object, error *err) {
+static bool read_sampler(reader *self, const cJSON *object, error *err) {
     static const char *const keys[] = {"id"};
     jsonl_record record;
     uint32_t id;
@@ -83,10 +83,10 @@ static bool read_flag(const jsonl_record *record, int key, bool *flag, error *er
            record_fail(record, key, err);
 }
 
-static const char *first_name(const json_t *files) {
-    while (json_is_array(files))
-        files = json_array_get(files, 0);
-    return json_is_string(files) ? json_string_value(files) : "";
+static const char *first_name(const cJSON *files) {
+    while (cJSON_IsArray(files))
+        files = cJSON_GetArrayItem(files, 0);
+    return cJSON_IsString(files) ? cJSON_GetStringValue(files) : "";
 }
 
 static void release_texture(void *loaded) {
@@ -94,7 +94,8 @@ static void release_texture(void *loaded) {
     free(((loaded_texture *)loaded)->name);
 }
 
-static bool load_texture(const char *path, json_t *object, loaded_texture *loaded, error *err) {
+static bool load_texture(const char *path, const cJSON *object, loaded_texture *loaded,
+                         error *err) {
     enum { ID, IMAGE_FILE, LEVELS, TARGET, SRGB, BORDER, NAME };
     static const char *const keys[] = {"id", "file", "levels", "target", "srgb", "border", "name"};
     jsonl_record record;
@@ -107,7 +108,7 @@ static bool load_texture(const char *path, json_t *object, loaded_texture *loade
     if (record.values[TARGET] &&
         !value_gl_enum(record.values[TARGET], NAMES(trace_targets), &request.target, err))
         return record_fail(&record, TARGET, err);
-    const json_t *file = record.values[IMAGE_FILE], *levels = record.values[LEVELS];
+    const cJSON *file = record.values[IMAGE_FILE], *levels = record.values[LEVELS];
     if (!file == !levels)
         return fail(err, "a texture has either \"file\" or \"levels\"");
 
@@ -125,7 +126,7 @@ static bool load_texture(const char *path, json_t *object, loaded_texture *loade
     return ok;
 }
 
-static bool read_texture(reader *self, json_t *object, error *err) {
+static bool read_texture(reader *self, const cJSON *object, error *err) {
     loaded_texture here = {0}, *loaded = object ? &here : &((digested *)self->line.item)->loaded;
     bool ok = (!object || load_texture(self->path, object, loaded, err)) &&
               checker_texture(self->checker, loaded->id, loaded->name, loaded->texture, err);
@@ -136,8 +137,8 @@ static bool read_texture(reader *self, json_t *object, error *err) {
 /* A region is a corner and then a size, whose sides are 0 where it leaves them to the file. */
 static bool read_region(const jsonl_record *record, int key, int32_t region[6], error *err) {
     static const char *const keys[] = {"x", "y", "z", "width", "height", "depth"};
-    json_t *value = (json_t *)record->values[key];
-    if (json_is_object(value)) {
+    const cJSON *value = record->values[key];
+    if (cJSON_IsObject(value)) {
         jsonl_record fields;
         bool ok = record_sort(&fields, value, NAMES(keys), 0, err);
         for (int i = 0; ok && i < 6; i++)
@@ -148,7 +149,7 @@ static bool read_region(const jsonl_record *record, int key, int32_t region[6], 
     int32_t list[6] = {0};
     if (!record_integers(record, key, 2, 6, -1, TEXSIM_MAX_SIZE + 2, list, err))
         return false;
-    size_t count = json_array_size(value), axes = count % 3 ? 2 : 3;
+    size_t count = value_length(value), axes = count % 3 ? 2 : 3;
     bool ok = count != 5;
     for (size_t axis = 0; axis < axes; axis++) {
         region[axis] = list[axis];
@@ -170,7 +171,7 @@ static bool place_update(const int32_t region[6], trace_update *update, error *e
     return true;
 }
 
-static bool read_update(reader *self, json_t *object, error *err) {
+static bool read_update(reader *self, const cJSON *object, error *err) {
     enum { TEXTURE, LEVEL, FACE, REGION, IMAGE_FILE };
     static const char *const keys[] = {"texture", "level", "face", "region", "file"};
     jsonl_record record;
@@ -197,7 +198,7 @@ static bool read_update(reader *self, json_t *object, error *err) {
 typedef struct record_type {
     const char *name;
     /* Without an object, it takes the line's item. */
-    bool (*read)(reader *self, json_t *object, error *err);
+    bool (*read)(reader *self, const cJSON *object, error *err);
 } record_type;
 
 static const record_type types[] = {
@@ -207,19 +208,18 @@ static const record_type types[] = {
 
 static const record_type *const QUAD_TYPE = &types[0], *const TEXTURE_TYPE = &types[1];
 
-static const record_type *find_type(json_t *object, error *err) {
+static const record_type *find_type(const cJSON *object, error *err) {
     static const char *const type_key[] = {"type"};
-    const char *key, *name;
-    json_t *value;
-    json_object_foreach(object, key, value) {
-        if (names_index(NAMES(type_key), key) < 0)
+    const char *name;
+    for (const cJSON *value = object->child; value; value = value->next) {
+        if (names_index(NAMES(type_key), value->string) < 0)
             continue;
         int index =
             value_string(value, &name, err) ? names_find(NAMES(types), "type", name, err) : -1;
         return index < 0 ? NULL : &types[index];
     }
     error_set(err, "\"type\" is missing%s",
-              json_object_get(object, "rgba") ? ": this is a results file, not a trace" : "");
+              value_member(object, "rgba") ? ": this is a results file, not a trace" : "");
     return NULL;
 }
 
@@ -229,7 +229,7 @@ static bool may_name_files(const char *line) {
            (strcasestr(line, "\"file\"") || strcasestr(line, "\"levels\""));
 }
 
-static bool digest_record(const void *path, json_t *object, void *item) {
+static bool digest_record(const void *path, const cJSON *object, void *item) {
     digested *result = item;
     error ignored;
     const record_type *type = find_type(object, &ignored);
@@ -255,7 +255,7 @@ static bool fail_on_line(const reader *self, error *err) {
     return fail_at(err, "%s:%zu", self->path, self->line.number);
 }
 
-static bool read_record(reader *self, json_t *object, error *err) {
+static bool read_record(reader *self, const cJSON *object, error *err) {
     const digested *item = self->line.item;
     const record_type *type = !item                  ? find_type(object, err)
                               : item->loaded.texture ? TEXTURE_TYPE

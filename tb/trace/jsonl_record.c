@@ -1,10 +1,12 @@
 #include "tb/trace/jsonl_record.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *const common_keys[] = {"type", "comment"};
 
-bool record_sort(jsonl_record *self, json_t *object, names keys, size_t parameters, error *err) {
+bool record_sort(jsonl_record *self, const cJSON *object, names keys, size_t parameters,
+                 error *err) {
     *self = (jsonl_record){0};
     for (size_t i = 0; i < keys.count; i++)
         self->keys[self->key_count++] = names_at(keys, i);
@@ -13,16 +15,14 @@ bool record_sort(jsonl_record *self, json_t *object, names keys, size_t paramete
     for (size_t i = 0; i < COUNT_OF(common_keys); i++)
         self->keys[self->key_count++] = common_keys[i];
 
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value) {
-        int index =
-            names_find((names){self->keys, self->key_count, sizeof *self->keys}, "key", key, err);
+    for (const cJSON *value = object->child; value; value = value->next) {
+        int index = names_find((names){self->keys, self->key_count, sizeof *self->keys}, "key",
+                               value->string, err);
         if (index < 0)
             return false;
         if (self->values[index])
             return fail(err, "\"%s\" is given twice", self->keys[index]);
-        self->values[index] = json_is_null(value) ? NULL : value;
+        self->values[index] = cJSON_IsNull(value) ? NULL : value;
     }
     return true;
 }
@@ -71,14 +71,14 @@ bool record_choice(const jsonl_record *self, int key, names choices, uint8_t *in
     return found >= 0 || record_fail(self, key, err);
 }
 
-bool value_gl_enum(const json_t *value, names table, uint32_t *result, error *err) {
+bool value_gl_enum(const cJSON *value, names table, uint32_t *result, error *err) {
     const char *text;
     int index;
-    if (json_is_number(value)) {
-        index = gl_enum_index(table, json_number_value(value));
+    if (cJSON_IsNumber(value)) {
+        index = gl_enum_index(table, cJSON_GetNumberValue(value));
         if (index < 0)
             return fail(err, "%g is not OpenGL's number for one of its values, such as GL_%s",
-                        json_number_value(value), names_at(table, 0));
+                        cJSON_GetNumberValue(value), names_at(table, 0));
     } else {
         if (!value_string(value, &text, err))
             return false;
@@ -101,8 +101,8 @@ static int letter_index(char letter) {
     return (int)(strchr(channel_letters, letter) - channel_letters) % 6;
 }
 
-int value_channel_letter(const json_t *value) {
-    const char *text = json_is_string(value) ? json_string_value(value) : "";
+int value_channel_letter(const cJSON *value) {
+    const char *text = cJSON_IsString(value) ? cJSON_GetStringValue(value) : "";
     return strspn(text, channel_letters) == 1 && !text[1] ? letter_index(*text) : -1;
 }
 
@@ -116,11 +116,11 @@ static bool read_swizzle_letters(const char *text, names choices, double values[
     return true;
 }
 
-static bool read_values(const json_t *value, const trace_parameter *parameter, double values[4],
+static bool read_values(const cJSON *value, const trace_parameter *parameter, double values[4],
                         error *err) {
     bool is_swizzle = parameter->name == TEXSIM_GL_TEXTURE_SWIZZLE_RGBA;
-    if (is_swizzle && json_is_string(value))
-        return read_swizzle_letters(json_string_value(value), parameter->choices, values, err);
+    if (is_swizzle && cJSON_IsString(value))
+        return read_swizzle_letters(cJSON_GetStringValue(value), parameter->choices, values, err);
     size_t count = texsim_parameter_count(parameter->name);
     bool ok = value_list(value, count, count, &count, err);
     for (size_t i = 0; ok && i < count; i++) {

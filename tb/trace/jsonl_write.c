@@ -3,7 +3,7 @@
 #include "tb/trace/jsonl_quad.h"
 #include "tb/trace/state_names.h"
 #include "tb/util/decimal.h"
-#include "tb/util/json.h"
+#include "tb/util/json_strings.h"
 #include "tb/util/printer.h"
 #include "tb/util/text.h"
 

@@ -3,6 +3,7 @@
 #include "tb/util/conveyor.h"
 #include "tb/util/lines.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { PAGE_LINES = 256, PAGE_TEXT_BYTES = 1 << 17 };
@@ -34,7 +35,7 @@ static void parse_page(void *context, void *slot) {
         void *item = sheet->items + i * digest.item_bytes;
         line->object = json_object_of_line(sheet->texts[i], &ignored);
         if (line->object && digest.fill(digest.context, line->object, item)) {
-            json_decref(line->object);
+            cJSON_Delete(line->object);
             *line = (jsonl_line){.number = line->number, .item = item};
         }
     }
@@ -50,7 +51,6 @@ jsonl_file *jsonl_open(FILE *stream, jsonl_digest digest, error *err) {
         error_set(err, "out of memory");
         return NULL;
     }
-    json_object_seed(0); /* before any thread makes an object */
     *self = (jsonl_file){.text.stream = stream, .digest = digest, .pages = pages};
     return self;
 }
@@ -58,7 +58,7 @@ jsonl_file *jsonl_open(FILE *stream, jsonl_digest digest, error *err) {
 static void empty_page(const jsonl_file *self, page *sheet) {
     while (sheet && sheet->count) {
         jsonl_line *line = &sheet->lines[--sheet->count];
-        json_decref(line->object);
+        cJSON_Delete(line->object);
         if (line->item && self->digest.release)
             self->digest.release(line->item);
     }
@@ -115,4 +115,11 @@ bool jsonl_next(jsonl_file *self, bool as_object, jsonl_line *line, error *err) 
         next->object = json_object_of_line(text, err);
     *line = *next;
     return line->object || (line->item && !as_object);
+}
+
+cJSON *jsonl_keep(jsonl_file *self) {
+    jsonl_line *last = &self->current->lines[self->taken - 1];
+    cJSON *object = last->object;
+    last->object = NULL;
+    return object;
 }

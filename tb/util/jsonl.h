@@ -4,13 +4,15 @@
 
 #include "tb/util/json.h"
 
+#include <stdio.h>
+
 typedef struct jsonl_file jsonl_file;
 
 /* Further work on each object that other cores can do. Where `fill` returns true, the item stands
  * for the object. It reports nothing: the caller meets a fault when it gets the object instead. */
 typedef struct jsonl_digest {
     size_t item_bytes;
-    bool (*fill)(const void *context, json_t *object, void *item);
+    bool (*fill)(const void *context, const cJSON *object, void *item);
     const void *context;
     /* These two may be NULL. A slow line is worth a core of its own. */
     void (*release)(void *item);
@@ -21,7 +23,7 @@ typedef struct jsonl_digest {
  * neither. */
 typedef struct jsonl_line {
     size_t number; /* from 1; set after a failure too */
-    json_t *object;
+    cJSON *object;
     void *item;
 } jsonl_line;
 
@@ -31,5 +33,8 @@ void jsonl_close(jsonl_file *self);
 
 /* With `as_object` set the line has its object, whether or not it has an item. */
 bool jsonl_next(jsonl_file *self, bool as_object, jsonl_line *line, error *err);
+
+/* The last line's object, which becomes the caller's. */
+cJSON *jsonl_keep(jsonl_file *self);
 
 #endif

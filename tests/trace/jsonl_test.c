@@ -84,7 +84,12 @@ START_TEST(another_spelling_gives_the_same_records) {
 
 static const text_pair faults[] = {
     {"\n", " the trace is empty"},
-    {"\r\n\r\n{'type':'draw'", "3: not valid JSON"},
+    {"\r\n\r\n{'type':'draw'", "3: not valid JSON: the line ends inside its object"},
+    {"{'type':'draw',,'name':'a'}", "1: not valid JSON near column 1"},
+    {"{'type':'draw'}{'type':'draw'}", "1: not valid JSON near column 16: {\"type\""},
+    {"{'type':'draw','name':'a','name':'b'}", "1: \"name\" is given twice"},
+    {"{'type':'sampler','id':1e999}",
+     "1: id: expected a whole number from 0 to 1048575, found inf"},
     {"[1]", "1: expected one JSON object a line"},
     {"{'id':0}", "1: \"type\" is missing"},
     {"{'type':'qaud'}", "1: unknown type \"qaud\"; did you mean \"quad\"?"},

@@ -3,7 +3,6 @@
 #include "tb/util/embed.h"
 #include "tb/util/names.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,25 +50,4 @@ bool page_write(const page_template *page, const json_t *data, output *out, erro
               write_texts(after, COUNT_OF(after), out, err);
     free(json);
     return ok;
-}
-
-json_t *page_base64(const void *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const uint8_t *from = bytes;
-    size_t length = (size + 2) / 3 * 4;
-    char *text = malloc(length + 1), *to = text;
-    if (!text)
-        return NULL;
-    for (size_t i = 0; i < size; i += 3) {
-        bool second = i + 1 < size, third = i + 2 < size;
-        uint32_t group =
-            from[i] << 16 | (second ? from[i + 1] << 8 : 0) | (third ? from[i + 2] : 0);
-        *to++ = digits[group >> 18];
-        *to++ = digits[group >> 12 & 63];
-        *to++ = second ? digits[group >> 6 & 63] : '=';
-        *to++ = third ? digits[group & 63] : '=';
-    }
-    json_t *value = json_stringn_nocheck(text, length);
-    free(text);
-    return value;
 }

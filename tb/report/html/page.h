@@ -16,7 +16,4 @@ typedef struct page_template {
 /* `data` may be NULL, which is taken as a lack of memory. */
 bool page_write(const page_template *page, const json_t *data, output *out, error *err);
 
-/* A JSON string of the bytes in base 64. NULL without memory. */
-json_t *page_base64(const void *bytes, size_t size);
-
 #endif

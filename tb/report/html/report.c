@@ -2,6 +2,7 @@
 
 #include "tb/report/html/page.h"
 #include "tb/util/embed.h"
+#include "tb/util/json_strings.h"
 #include "tb/util/text.h"
 
 #include <stb_image_write.h>
@@ -63,7 +64,7 @@ static json_t *picture_json(const compositor *frame) {
               !ferror(stream);
     ok = stream && fclose(stream) == 0 && ok;
     json_t *picture = json_pack("{s:i,s:i,s:o}", "width", (int)width, "height", (int)height, "jpeg",
-                                ok ? page_base64(jpeg, size) : NULL);
+                                ok ? value_from_bytes(jpeg, size) : NULL);
     free(pixels);
     free(jpeg);
     return picture;

@@ -1,15 +1,15 @@
 /* One of the two files that `diff` compares, a record at a time. */
-#ifndef TB_REPORT_RECORDS_H
-#define TB_REPORT_RECORDS_H
+#ifndef TB_DIFF_RECORDS_H
+#define TB_DIFF_RECORDS_H
 
-#include "tb/report/diff.h"
+#include "tb/diff/diff.h"
 #include "tb/util/jsonl.h"
 
 typedef struct record_file {
     const char *path;
     FILE *stream;
     jsonl_file *text;
-    json_t *record; /* the one in hand; NULL at the end */
+    cJSON *record; /* the one in hand; NULL at the end */
     size_t line;
     bool takes_items; /* then `item` may stand for the record, as results_digest makes it */
     const void *item;

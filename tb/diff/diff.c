@@ -1,4 +1,4 @@
-#include "tb/report/records.h"
+#include "tb/diff/records.h"
 #include "tb/util/files.h"
 
 #include <math.h>
@@ -28,8 +28,7 @@ bool diff_files(const char *path_a, const char *path_b, diff_options options, FI
                 bool *equal, error *err) {
     record_file files[2] = {{.path = path_a}, {.path = path_b}};
     bool ok = open_records(&files[0], err) && open_records(&files[1], err);
-    bool are_ports =
-        json_object_get(files[0].record, "port") || json_object_get(files[1].record, "port");
+    bool are_ports = value_member(files[0].record, "port") || value_member(files[1].record, "port");
     ok = ok && (are_ports ? diff_ports : diff_results)(files, options, out, equal, err);
     for (size_t i = 0; i < 2; i++) {
         jsonl_close(files[i].text);

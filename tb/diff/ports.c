@@ -1,5 +1,5 @@
 /* The nth transaction of each port is compared with the other file's nth of that port. */
-#include "tb/report/records.h"
+#include "tb/diff/records.h"
 #include "tb/util/names.h"
 
 #include <math.h>
@@ -14,7 +14,7 @@ enum { PORT_REQUEST, PORT_RESPONSE, PORT_INVALIDATE, PORT_AR, PORT_R, PORT_COUNT
 static const char *const ports[PORT_COUNT] = {"request", "response", "invalidate", "ar", "r"};
 
 typedef struct transaction {
-    json_t *record;
+    cJSON *record;
     size_t line;
 } transaction;
 
@@ -27,32 +27,24 @@ typedef struct comparison {
     transaction ahead[PORT_COUNT][MOST_AHEAD];
 } comparison;
 
-static bool numbers_differ(const json_t *a, const json_t *b, double tolerance) {
+static bool numbers_differ(const cJSON *a, const cJSON *b, double tolerance) {
     float x, y;
     error ignored;
     return !value_float(a, &x, &ignored) || !value_float(b, &y, &ignored) ||
            float_distance(x, y) > tolerance;
 }
 
-static void word_difference(error *what, const char *key, const json_t *a, const json_t *b) {
-    const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15);
-    const json_t *values[2] = {a, b};
+static void word_difference(error *what, const char *key, const cJSON *a, const cJSON *b) {
     char text[2][400];
-    for (size_t i = 0; i < 2; i++) {
-        char *dumped = json_dumps(values[i], flags);
-        if (json_is_number(values[i]))
-            snprintf(text[i], sizeof text[i], "%.15g", json_number_value(values[i]));
-        else
-            snprintf(text[i], sizeof text[i], "%s", dumped ? dumped : "absent");
-        free(dumped);
-    }
+    value_print(a, text[0], sizeof text[0]);
+    value_print(b, text[1], sizeof text[1]);
     error_set(what, "%s is %s against %s", key, text[0], text[1]);
 }
 
-static bool colours_differ(const json_t *a, const json_t *b, double tolerance, error *what) {
+static bool colours_differ(const cJSON *a, const cJSON *b, double tolerance, error *what) {
     for (size_t i = 0; i < 16; i++) {
-        const json_t *x = json_array_get(json_array_get(a, i / 4), i % 4);
-        const json_t *y = json_array_get(json_array_get(b, i / 4), i % 4);
+        const cJSON *x = cJSON_GetArrayItem(cJSON_GetArrayItem(a, i / 4), i % 4);
+        const cJSON *y = cJSON_GetArrayItem(cJSON_GetArrayItem(b, i / 4), i % 4);
         if ((x || y) && numbers_differ(x, y, tolerance)) {
             char key[16];
             snprintf(key, sizeof key, "rgba[%zu][%zu]", i / 4, i % 4);
@@ -63,34 +55,34 @@ static bool colours_differ(const json_t *a, const json_t *b, double tolerance, e
     return false;
 }
 
-static bool field_differs(const comparison *self, const char *key, json_t *a, json_t *b,
+static bool field_differs(const comparison *self, const char *key, const cJSON *a, const cJSON *b,
                           error *what) {
-    const json_t *x = json_object_get(a, key), *y = json_object_get(b, key);
+    const cJSON *x = value_member(a, key), *y = value_member(b, key);
     if (strcmp(key, "rgba") == 0)
         return colours_differ(x, y, self->options.tolerance, what);
     if (strcmp(key, "cycle") == 0 && (self->options.values_only || !x || !y))
         return false;
-    bool differs =
-        strcmp(key, "lod") == 0 ? numbers_differ(x, y, self->options.tolerance) : !json_equal(x, y);
+    bool differs = strcmp(key, "lod") == 0 ? numbers_differ(x, y, self->options.tolerance)
+                                           : !cJSON_Compare(x, y, true);
     if (differs)
         word_difference(what, key, x, y);
     return differs;
 }
 
-static bool records_differ(const comparison *self, json_t *a, json_t *b, error *what) {
-    json_t *both[] = {a, b};
+static bool records_differ(const comparison *self, const cJSON *a, const cJSON *b, error *what) {
+    const cJSON *both[] = {a, b};
     for (size_t i = 0; i < 2; i++)
-        for (void *at = json_object_iter(both[i]); at; at = json_object_iter_next(both[i], at)) {
-            const char *key = json_object_iter_key(at);
-            if ((i == 0 || !json_object_get(a, key)) && field_differs(self, key, a, b, what))
+        for (const cJSON *member = both[i]->child; member; member = member->next) {
+            const char *key = member->string;
+            if ((i == 0 || !value_member(a, key)) && field_differs(self, key, a, b, what))
                 return true;
         }
     return false;
 }
 
 static double cycle_of(const transaction *one) {
-    const json_t *cycle = json_object_get(one->record, "cycle");
-    return cycle ? json_number_value(cycle) : INFINITY;
+    const cJSON *cycle = value_member(one->record, "cycle");
+    return cJSON_IsNumber(cycle) ? cycle->valuedouble : INFINITY;
 }
 
 /* The first difference is the one with the lowest cycle. */
@@ -116,7 +108,7 @@ static void compare_pair(comparison *self, int port, size_t number, const transa
 
 static bool take(comparison *self, size_t side, error *err) {
     record_file *file = &self->files[side];
-    const char *name = json_string_value(json_object_get(file->record, "port"));
+    const char *name = cJSON_GetStringValue(value_member(file->record, "port"));
     if (!name)
         error_set(err, "no \"port\": this is not a port trace, and the other file is");
     int port = name ? names_find(NAMES(ports), "port", name, err) : -1;
@@ -130,15 +122,15 @@ static bool take(comparison *self, size_t side, error *err) {
     transaction pair[2] = {0};
     pair[side] = (transaction){file->record, file->line};
     if (number >= others) {
-        json_decref(slot->record);
-        *slot = (transaction){json_incref(file->record), file->line};
+        cJSON_Delete(slot->record);
+        *slot = (transaction){jsonl_keep(file->text), file->line};
     } else {
         if (others - number <= MOST_AHEAD) {
             pair[!side] = *slot;
             slot->record = NULL;
         }
         compare_pair(self, port, number, pair);
-        json_decref(pair[!side].record);
+        cJSON_Delete(pair[!side].record);
     }
     return record_file_advance(file, err);
 }
@@ -189,7 +181,7 @@ bool diff_ports(record_file files[2], diff_options options, FILE *out, bool *equ
     *equal = self->differing == 0;
     for (int port = 0; port < PORT_COUNT; port++)
         for (size_t i = 0; i < MOST_AHEAD; i++)
-            json_decref(self->ahead[port][i].record);
+            cJSON_Delete(self->ahead[port][i].record);
     free(self);
     return ok;
 }

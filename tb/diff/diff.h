@@ -1,6 +1,6 @@
 /* Compares two results files or two port traces, a line at a time. */
-#ifndef TB_REPORT_DIFF_H
-#define TB_REPORT_DIFF_H
+#ifndef TB_DIFF_DIFF_H
+#define TB_DIFF_DIFF_H
 
 #include "tb/util/error.h"
 

@@ -1,4 +1,4 @@
-#include "tb/report/records.h"
+#include "tb/diff/records.h"
 #include "tb/util/names.h"
 
 #include <math.h>
@@ -34,33 +34,33 @@ typedef struct comparison {
     double largest; /* difference in a colour */
 } comparison;
 
-static bool parse_result(result *out, const json_t *record, error *err) {
-    const json_t *rgba = json_object_get(record, "rgba");
+static bool parse_result(result *out, const cJSON *record, error *err) {
+    const cJSON *rgba = value_member(record, "rgba");
     size_t lanes;
     if (!rgba)
         return fail(err, "no \"rgba\": this is not a results file");
     if (!value_list(rgba, 4, 4, &lanes, err))
         return fail_at(err, "rgba");
     for (size_t lane = 0; lane < 4; lane++) {
-        const json_t *colour = value_item(rgba, lane);
-        out->is_helper[lane] = json_is_null(colour);
+        const cJSON *colour = value_item(rgba, lane);
+        out->is_helper[lane] = cJSON_IsNull(colour);
         if (!out->is_helper[lane] && !value_floats(colour, 4, 4, out->rgba[lane], 1, err))
             return fail_at(err, "rgba");
     }
-    out->failed_read = json_is_true(json_object_get(record, "error"));
+    out->failed_read = cJSON_IsTrue(value_member(record, "error"));
     for (size_t i = 0; i < COUNT_OF(scalars); i++) {
-        const json_t *value = json_object_get(record, scalars[i].key);
-        out->has_scalar[i] = value && !json_is_null(value);
+        const cJSON *value = value_member(record, scalars[i].key);
+        out->has_scalar[i] = value && !cJSON_IsNull(value);
         if (out->has_scalar[i] && !value_number(value, &out->scalar[i], err))
             return fail_at(err, "%s", scalars[i].key);
     }
     return true;
 }
 
-static bool digest_result(const void *context, json_t *record, void *item) {
+static bool digest_result(const void *context, const cJSON *record, void *item) {
     (void)context;
     error ignored;
-    return !json_object_get(record, "port") && parse_result(item, record, &ignored);
+    return !value_member(record, "port") && parse_result(item, record, &ignored);
 }
 
 const jsonl_digest results_digest = {sizeof(result), .fill = digest_result};
