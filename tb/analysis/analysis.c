@@ -6,7 +6,7 @@
 /* The bench drains the unit first, so the frame before is complete. */
 static bool take_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
     analysis *self = (analysis *)sink;
-    if (!self->next->frame(self->next, width, height, err))
+    if (!self->way_in.next->frame(self->way_in.next, width, height, err))
         return false;
     heat_frame(&self->heat, width, height);
     self->frame_pixels += (uint64_t)width * height;
@@ -22,23 +22,14 @@ static bool take_texture(trace_sink *sink, uint32_t id, const char *name, texsim
     if (!row)
         return fail(err, "out of memory");
     self->row_of_texture[id] = row->number;
-    return self->next->texture(self->next, id, name, texture, err);
-}
-
-static bool take_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler, error *err) {
-    trace_sink *next = ((analysis *)sink)->next;
-    return next->sampler(next, id, sampler, err);
+    return self->way_in.next->texture(self->way_in.next, id, name, texture, err);
 }
 
 static bool take_draw(trace_sink *sink, const char *name, error *err) {
     analysis *self = (analysis *)sink;
     self->draw = ledger_row_for(&self->draws, 0, name);
-    return (self->draw || fail(err, "out of memory")) && self->next->draw(self->next, name, err);
-}
-
-static bool take_update(trace_sink *sink, const trace_update *update, error *err) {
-    trace_sink *next = ((analysis *)sink)->next;
-    return next->update(next, update, err);
+    return (self->draw || fail(err, "out of memory")) &&
+           self->way_in.next->draw(self->way_in.next, name, err);
 }
 
 static void note_quad(analysis *self, const trace_quad *quad) {
@@ -59,21 +50,14 @@ static bool take_quads(trace_sink *sink, const trace_quad *quads, size_t count, 
         for (size_t i = 0; i < batch; i++)
             if (quads[i].texture != TRACE_NO_TEXTURE)
                 note_quad(self, &quads[i]);
-        if (!self->next->quads(self->next, quads, batch, err))
+        if (!self->way_in.next->quads(self->way_in.next, quads, batch, err))
             return false;
     }
     return true;
 }
 
-static void take_progress(trace_sink *sink, double fraction) {
-    trace_sink *next = ((analysis *)sink)->next;
-    next->progress(next, fraction);
-}
-
 static bool start(analysis *self, const analysis_options *options) {
     const texsim_config *unit = &options->bench->config.unit;
-    self->sink = (trace_sink){take_frame,  take_texture, take_sampler, take_draw,
-                              take_update, take_quads,   take_progress};
     self->options = *options;
     self->line_count = unit->cache_bytes / TEXSIM_LINE_BYTES;
     self->textures.level_count = TEXSIM_MAX_LEVELS;
@@ -116,8 +100,13 @@ const tex_observer *analysis_observer(analysis *self) {
 }
 
 trace_sink *analysis_sink(analysis *self, trace_sink *bench_sink) {
-    self->next = bench_sink;
-    return &self->sink;
+    self->way_in = trace_filter_before(bench_sink);
+    trace_sink *sink = &self->way_in.sink;
+    sink->frame = take_frame;
+    sink->texture = take_texture;
+    sink->draw = take_draw;
+    sink->quads = take_quads;
+    return sink;
 }
 
 void analysis_take_results(analysis *self, const bench_results *results) {

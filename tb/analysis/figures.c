@@ -2,15 +2,12 @@
 #include "tb/analysis/series.h"
 #include "tb/analysis/verdict.h"
 #include "tb/analysis/watch.h"
+#include "tb/util/counts.h"
 #include "tb/util/names.h"
 
 #include <math.h>
 
 enum { CURVE_STEPS_AN_OCTAVE = 4, LATENCY_STEPS_A_DECADE = 20, LATENCY_DECADES = 4 };
-
-static double ratio(uint64_t part, uint64_t whole) {
-    return whole ? (double)part / (double)whole : 0;
-}
 
 static json_t *integer(uint64_t value) {
     return json_integer((json_int_t)value);

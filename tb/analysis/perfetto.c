@@ -77,7 +77,7 @@ void perfetto_span(perfetto *self, const char *name, uint64_t start, uint64_t en
         fprintf(self->out,
                 ",\n{\"ph\":\"%c\",\"pid\":1,\"cat\":\"unit\",\"id\":\"0x%" PRIx64
                 "\",\"ts\":%" PRIu64 ",\"name\":\"%s\",\"args\":{\"quad\":%" PRIu64 "}}",
-                "be"[edge], self -> spans, edge ? end : start, name, quad);
+                edge ? 'e' : 'b', self->spans, edge ? end : start, name, quad);
 }
 
 void perfetto_finish(perfetto *self) {

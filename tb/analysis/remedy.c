@@ -91,17 +91,15 @@ static bool apply(size_t index, const evidence *run, bench_config *config) {
     return true;
 }
 
-static void write_options(const bench_config *from, const bench_config *to, remedy *entry) {
-    config_keys list;
-    config_list_keys(&list);
-    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
-        char value[CONFIG_TEXT_BYTES];
-        config_format(to, key, value);
-        size_t length = strlen(entry->options);
-        if (config_get(from, key) != config_get(to, key))
-            snprintf(entry->options + length, sizeof entry->options - length, "%s--set %s=%s",
-                     length ? " " : "", key->name, value);
-    }
+static bool write_options(const bench_config *from, const bench_config *to, remedy *entry) {
+    char text[sizeof entry->options] = "";
+    FILE *out = fmemopen(text, sizeof text, "w");
+    if (!out)
+        return false;
+    config_print_changes(*from, to, out);
+    fclose(out);
+    snprintf(entry->options, sizeof entry->options, "%s", text + 1);
+    return true;
 }
 
 /* The run is taken to lose the same share of its stalls as the sample did. */
@@ -115,8 +113,8 @@ static remedy *try_one(const evidence *run, const char *what, const bench_config
         (before - after) * (run->sample->whole ? 1 : run->sample->stalls / fmax(before, 1));
     remedy *entry = &tried->list[tried->count++];
     *entry = (remedy){.what = what, .speedup = cycles / (cycles - saved)};
-    write_options(&run->options->config, config, entry);
-    return entry;
+    return write_options(&run->options->config, config, entry) || fail(err, "out of memory") ? entry
+                                                                                             : NULL;
 }
 
 bool fifo_starves(const texsim_config *unit) {

@@ -1,5 +1,7 @@
 #include "tb/analysis/series.h"
 
+#include "tb/util/counts.h"
+
 #include <string.h>
 
 void series_coarsen(series *self) {
@@ -31,8 +33,7 @@ json_t *series_json(const series *self, uint64_t cycles) {
     size_t spans = (cycles + span_cycles - 1) / span_cycles;
     json_t *causes = json_object();
     for (int cause = TEXSIM_CYCLE_PROBE; cause < TEXSIM_COUNTER_COUNT; cause++)
-        json_object_set_new(causes, strchr(texsim_counters[cause].name, '.') + 1,
-                            item_json(self, spans, cause));
+        json_object_set_new(causes, cause_name(cause), item_json(self, spans, cause));
     return json_pack("{s:I,s:o,s:o,s:o,s:o}", "span_cycles", (json_int_t)span_cycles, "misses",
                      item_json(self, spans, TEXSIM_COUNT_MISSES), "passes_held",
                      item_json(self, spans, SERIES_PASSES_HELD), "fills_held",

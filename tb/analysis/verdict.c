@@ -1,6 +1,7 @@
 #include "tb/analysis/verdict.h"
 
 #include "tb/analysis/remedy.h"
+#include "tb/util/counts.h"
 
 #include <math.h>
 #include <string.h>
@@ -59,7 +60,7 @@ static json_t *judge(const evidence *run) {
         json_sprintf(AGAINST_PEAK ". The main limit is %s: %.1f%% of the cycles.", 100 * busy,
                      starved ? "a FIFO too shallow to keep the texel read busy" : limits[limit],
                      100 * share),
-        strchr(texsim_counters[limit].name, '.') + 1);
+        cause_name(limit));
 }
 
 static json_t *advice(json_t *text, const char *options, double speedup) {

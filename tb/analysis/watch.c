@@ -1,6 +1,8 @@
 /* Follows each probe through the unit, and charges what happens to its texture, level and draw. */
 #include "tb/analysis/watch.h"
 
+#include "tb/util/counts.h"
+
 static void charge(tally *level, tally *draw, tally_item item, uint64_t amount) {
     level->of[item] += amount;
     draw->of[item] += amount;
@@ -156,8 +158,7 @@ static void on_spent(void *context, tex_moment when, texsim_counter cause, uint3
     if (!self->timeline.out)
         return;
     perfetto_queues(&self->timeline, when.cycle, passes, fills);
-    perfetto_step(&self->timeline, TRACK_READ, when.cycle,
-                  strchr(texsim_counters[cause].name, '.') + 1,
+    perfetto_step(&self->timeline, TRACK_READ, when.cycle, cause_name(cause),
                   has_probe ? (int64_t)when.quad : -1);
     if (has_probe)
         perfetto_step(&self->timeline, TRACK_DRAW, when.cycle,

@@ -40,7 +40,7 @@ typedef struct watched_line {
 } watched_line;
 
 struct analysis {
-    trace_sink sink, *next;
+    trace_filter way_in;
     tex_observer observer;
     analysis_options options;
     uint32_t line_count;

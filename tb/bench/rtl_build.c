@@ -3,12 +3,12 @@
 #include "tb/bench/verilator.h"
 #include "tb/util/embed.h"
 #include "tb/util/files.h"
+#include "tb/util/folders.h"
 #include "tb/util/interrupt.h"
 #include "tb/util/names.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,15 +180,6 @@ static bool find_cache(char folder[PATH_MAX], error *err) {
     return fail(err, "the compiled RTL needs a folder: set TEXSIM_CACHE or HOME");
 }
 
-/* `folder` ends in a slash. A failure shows when the first file is opened there. */
-static void make_folders(char *folder) {
-    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(folder, 0777);
-        *slash = '/';
-    }
-}
-
 static bool write_sources(const job *work, const char *folder, error *err) {
     for (size_t i = 0; i < SOURCE_COUNT; i++) {
         char path[PATH_MAX];
@@ -220,11 +211,6 @@ static bool install(const char *folder, const char *path, error *err) {
     return whole;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static bool build(const job *work, FILE *log, const char *path, error *err) {
     /* Not $TMPDIR, which may have a name that Verilator's makefile refuses. */
     char folder[] = P_tmpdir "/texsim-XXXXXX";
@@ -234,7 +220,7 @@ static bool build(const job *work, FILE *log, const char *path, error *err) {
         fputs("Compiling this configuration of the RTL; later runs reuse it.\n", stderr);
     bool built = write_sources(work, folder, err) &&
                  verilator_run(&work->command, folder, log, log, err) && install(folder, path, err);
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    folder_remove(folder);
     return built;
 }
 
@@ -248,7 +234,7 @@ static bool find_or_build(const job *work, char path[PATH_MAX], error *err) {
     if (access(path, R_OK) == 0)
         return true;
 
-    make_folders(folder);
+    folders_make(folder);
     FILE *log = fopen(log_path, "a+e");
     if (!log)
         return fail(err,

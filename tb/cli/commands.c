@@ -5,6 +5,7 @@
 #include "tb/trace/describe.h"
 #include "tb/trace/relay.h"
 #include "tb/trace/trace.h"
+#include "tb/util/paths.h"
 #include "tb/util/text.h"
 
 #include <errno.h>
@@ -87,12 +88,12 @@ static status write_trace(const invocation *call, const char *path, error *err) 
 }
 
 status command_render(invocation *call, error *err) {
-    if (!call->trace_path)
+    if (!call->output_path)
         error_set(err, "render needs -o TRACE; for a picture, use `texsim run --image F.png`");
     else if (trace_is_trace_path(call->operands[0]))
         error_set(err, "%s: this is a trace already; use `texsim convert`", call->operands[0]);
     else
-        return write_trace(call, call->trace_path, err);
+        return write_trace(call, call->output_path, err);
     return STATUS_ERROR;
 }
 

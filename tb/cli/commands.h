@@ -3,7 +3,7 @@
 #define TB_CLI_COMMANDS_H
 
 #include "tb/cli/options.h"
-#include "tb/report/progress.h"
+#include "tb/cli/progress.h"
 
 /* The exit status. After STATUS_ERROR, `err` has the message. */
 typedef enum status { STATUS_DONE, STATUS_DIFFERENT, STATUS_ERROR } status;

@@ -44,7 +44,7 @@ static bool export_vectors(invocation *call, const char *folder, error *err) {
 }
 
 status command_export_vectors(invocation *call, error *err) {
-    const char *folder = call->trace_path;
+    const char *folder = call->output_path;
     if (!(folder || fail(err, "export-vectors needs -o DIR")) || !settle_config(call, err))
         return STATUS_ERROR;
     bool is_new = mkdir(folder, 0777) == 0;

@@ -3,7 +3,7 @@
 #include "tb/config/keys.h"
 #include "tb/debug/diagnose.h"
 #include "tb/trace/trace.h"
-#include "tb/util/text.h"
+#include "tb/util/paths.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,22 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void ignore_warning(void *context, const char *text) {
-    (void)context, (void)text;
-}
-
 static bool push_again(void *context, trace_sink *sink, error *err) {
     const invocation *call = context;
     const char *input = call->operands[0];
-    scene_options scene = call->scene;
-    scene.on_warning = ignore_warning;
     return trace_is_trace_path(input) ? trace_read(input, sink, err)
-                                      : scene_render(input, &scene, sink, err);
-}
-
-static bool can_be_read_again(const char *input) {
-    struct stat file;
-    return !path_is_stream(input) && (stat(input, &file) != 0 || S_ISREG(file.st_mode));
+                                      : scene_render(input, &call->scene, sink, err);
 }
 
 /* Unless one was named, a new one, so that nothing is overwritten. */
@@ -49,29 +38,13 @@ static void print_option(const char *option, const char *value) {
     print_quoted(stderr, (char *const[]){(char *)option, (char *)value, NULL});
 }
 
-/* Key by key, so that the command needs no file that the first one read. */
-static void print_configuration(const bench_config *wanted) {
-    bench_config built = bench_config_default();
-    config_keys list;
-    config_list_keys(&list);
-    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
-        char value[CONFIG_TEXT_BYTES], assignment[2 * CONFIG_TEXT_BYTES];
-        error ignored;
-        if (config_get(&built, key) == config_get(wanted, key))
-            continue;
-        config_format(wanted, key, value);
-        config_set(&built, key->name, value, &ignored);
-        snprintf(assignment, sizeof assignment, "%s=%s", key->name, value);
-        print_option("--set", assignment);
-    }
-}
-
 static void print_small_command(const invocation *call, char *trace) {
     const bench_options *options = &call->bench;
     const rtl_recipe *recipe = &options->rtl.recipe;
     fputs("To run that:\n  ", stderr);
     print_quoted(stderr, (char *const[]){call->words[0], "cosim", trace, NULL});
-    print_configuration(&options->config);
+    /* Key by key, so that the command needs no file that the first one read. */
+    config_print_changes(bench_config_default(), &options->config, stderr);
     if (options->stress)
         fprintf(stderr, " --stress %" PRIu64, options->seed);
     if (recipe->folder)
@@ -84,7 +57,7 @@ static void print_small_command(const invocation *call, char *trace) {
 
 static bool diagnose(invocation *call, const bench_stats *stats, char folder[PATH_MAX],
                      error *err) {
-    if (!can_be_read_again(call->operands[0]))
+    if (path_reads_once(call->operands[0]))
         return fail(err, "the input cannot be read again: save it to a file");
     const bench_options *ran = &call->bench;
     diagnosis asked = {.options = {.engine = ENGINE_COSIM,

@@ -28,38 +28,28 @@ enum {
     OPTION_NO_SRGB,
     OPTION_ENGINE,
     OPTION_STRESS,
-    OPTION_WAVE,
     OPTION_RTL_DIR,
     OPTION_RTL_NETLIST,
-    OPTION_RTL_QUICK,
     OPTION_RTL_FLAG,
-    OPTION_RTL_COVERAGE,
-    OPTION_NO_DIAGNOSIS,
-    OPTION_DEBUG_DIR,
-    OPTION_STAGES,
-    OPTION_PORT_TRACE,
     OPTION_QUAD,
     OPTION_PIXEL,
-    OPTION_RESULTS,
-    OPTION_STATS,
-    OPTION_IMAGE,
-    OPTION_TIMELINE,
     OPTION_TIMELINE_CYCLES,
-    OPTION_STORAGE,
-    OPTION_LINE_BYTES,
     OPTION_BLOCK,
-    OPTION_DIN,
     OPTION_CONFIG,
     OPTION_SET,
     OPTION_TOLERANCE,
     OPTION_VALUES_ONLY,
     OPTION_VARY,
     OPTION_SHARD,
-    OPTION_CSV,
-    OPTION_REPORT,
     OPTION_FRAMES,
     OPTION_MOVE,
+    OPTION_TEXT = 1 << 16,
+    OPTION_FLAG = 2 << 16,
 };
+
+/* An option that only keeps its text, or sets a flag, has that field's place in its key. */
+#define TEXT(field) (OPTION_TEXT + offsetof(invocation, field))
+#define FLAG(field) (OPTION_FLAG + offsetof(invocation, field))
 
 static const struct argp_option scene_table[] = {
     {"size", OPTION_SIZE, "WxH", 0, "Frame size in pixels", 0},
@@ -85,37 +75,39 @@ static const struct argp_option engine_table[] = {
 };
 static const struct argp_option bench_table[] = {
     {"stress", OPTION_STRESS, "SEED", 0, "Random gaps, stalls, latency and initial state", 0},
-    {"results", OPTION_RESULTS, "F.jsonl", 0, "Write each quad's colours", 0},
-    {"port-trace", OPTION_PORT_TRACE, "F.jsonl", 0, "Write every transaction at the ports", 0},
-    {"stats", OPTION_STATS, "F.json", 0, "Write the statistics", 0},
-    {"image", OPTION_IMAGE, "F.png", 0, "Write the frame", 0},
-    {"report", OPTION_REPORT, "F.html", 0, "Write a page on what limits the run", 0},
-    {"timeline", OPTION_TIMELINE, "F.json", 0, "Write the pipeline's timeline, for Perfetto", 0},
+    {"results", TEXT(results_path), "F.jsonl", 0, "Write each quad's colours", 0},
+    {"port-trace", TEXT(ports_path), "F.jsonl", 0, "Write every transaction at the ports", 0},
+    {"stats", TEXT(stats_path), "F.json", 0, "Write the statistics", 0},
+    {"image", TEXT(image_path), "F.png", 0, "Write the frame", 0},
+    {"report", TEXT(report_path), "F.html", 0, "Write a page on what limits the run", 0},
+    {"timeline", TEXT(timeline_path), "F.json", 0, "Write the pipeline's timeline, for Perfetto",
+     0},
     {"timeline-cycles", OPTION_TIMELINE_CYCLES, "FIRST:END", 0, "Its range (default 0:50000)", 0},
     {0},
 };
 static const struct argp_option study_table[] = {
-    {"storage", OPTION_STORAGE, "S1,S2...", 0, "Of linear, blocked and morton (default: all)", 0},
-    {"line-bytes", OPTION_LINE_BYTES, "N1,N2...", 0, "Line sizes, 4 to 4096 (default 64)", 0},
+    {"storage", TEXT(storages), "S1,S2...", 0, "Of linear, blocked and morton (default: all)", 0},
+    {"line-bytes", TEXT(line_sizes), "N1,N2...", 0, "Line sizes, 4 to 4096 (default 64)", 0},
     {"block", OPTION_BLOCK, "WxH", 0, "A block's texels (default: as many as fit a line)", 0},
-    {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each storage, line and cache", 0},
-    {"din", OPTION_DIN, "F.din", 0, "Write the texel addresses for Dinero", 0},
+    {"csv", TEXT(csv_path), "F.csv", 0, "Write a row for each storage, line and cache", 0},
+    {"din", TEXT(din_path), "F.din", 0, "Write the texel addresses for Dinero", 0},
     {0},
 };
 static const struct argp_option rtl_table[] = {
-    {"wave", OPTION_WAVE, "F.fst", 0, "Write the RTL's signals", 0},
+    {"wave", TEXT(wave_path), "F.fst", 0, "Write the RTL's signals", 0},
     {"rtl-dir", OPTION_RTL_DIR, "DIR", 0, "Take the RTL from this copy of rtl/", 0},
     {"rtl-netlist", OPTION_RTL_NETLIST, "DIR", 0, "The same for a tex_unit without parameters", 0},
-    {"rtl-quick", OPTION_RTL_QUICK, NULL, 0, "Compile it sooner, to run slower", 0},
+    {"rtl-quick", FLAG(bench.rtl.recipe.quick), NULL, 0, "Compile it sooner, to run slower", 0},
     {"rtl-flag", OPTION_RTL_FLAG, "WORD", 0, "Pass one more word to Verilator", 0},
-    {"rtl-coverage", OPTION_RTL_COVERAGE, "F.dat", 0, "Write Verilator's coverage counts", 0},
+    {"rtl-coverage", TEXT(coverage_path), "F.dat", 0, "Write Verilator's coverage counts", 0},
     {0},
 };
 static const struct argp_option cosim_table[] = {
     {"values-only", OPTION_VALUES_ONLY, NULL, 0, "Compare the responses, whenever they come", 0},
-    {"stages", OPTION_STAGES, NULL, 0, "Compare every stage's output too, which is slower", 0},
-    {"debug-dir", OPTION_DEBUG_DIR, "DIR", 0, "Where the files about a mismatch go", 0},
-    {"no-diagnosis", OPTION_NO_DIAGNOSIS, NULL, 0, "Only report a mismatch", 0},
+    {"stages", FLAG(compare_stages), NULL, 0, "Compare every stage's output too, which is slower",
+     0},
+    {"debug-dir", TEXT(debug_folder), "DIR", 0, "Where the files about a mismatch go", 0},
+    {"no-diagnosis", FLAG(no_diagnosis), NULL, 0, "Only report a mismatch", 0},
     {0},
 };
 static const struct argp_option explain_table[] = {
@@ -148,22 +140,23 @@ static const struct argp_option sweep_table[] = {
     {0},
 };
 static const struct argp_option table_table[] = {
-    {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each point", 0},
-    {"report", OPTION_REPORT, "F.html", 0, "Write a page of curves, with the Pareto front", 0},
+    {"csv", TEXT(csv_path), "F.csv", 0, "Write a row for each point", 0},
+    {"report", TEXT(report_path), "F.html", 0, "Write a page of curves, with the Pareto front", 0},
     {0},
 };
 static const struct argp_option quality_table[] = {
     {"frames", OPTION_FRAMES, "N", 0, "Length of the camera's path (default 4)", 0},
     {"move", OPTION_MOVE, "X,Y,Z", 0, "The eye's step each frame, beside a slow pan", 0},
-    {"csv", OPTION_CSV, "F.csv", 0, "Write a row for each mode", 0},
-    {"image", OPTION_IMAGE, "F.png", 0, "Write each mode's first frame, and the ground truth", 0},
+    {"csv", TEXT(csv_path), "F.csv", 0, "Write a row for each mode", 0},
+    {"image", TEXT(image_path), "F.png", 0, "Write each mode's first frame, and the ground truth",
+     0},
     {0},
 };
 
 static const char *const filters[] = {"nearest", "bilinear", "trilinear", "linear"};
-static const char *const orders[] = {[SCENE_ORDER_TILED] = "tiled",
-                                     [SCENE_ORDER_SCANLINE] = "scanline",
-                                     [SCENE_ORDER_MORTON] = "morton"};
+static const char *const orders[] = {[TEXSIM_RASTER_TILED] = "tiled",
+                                     [TEXSIM_RASTER_SCANLINE] = "scanline",
+                                     [TEXSIM_RASTER_MORTON] = "morton"};
 
 names options_choices(int key) {
     switch (key) {
@@ -291,6 +284,10 @@ static bool add_rtl_flag(rtl_recipe *recipe, const char *word, error *err) {
 
 static bool parse_option(invocation *call, int key, const char *text, error *err) {
     int index = 0;
+    if (key & OPTION_TEXT)
+        memcpy((char *)call + (key - OPTION_TEXT), &text, sizeof text);
+    if (key & OPTION_FLAG)
+        *((bool *)call + (key - OPTION_FLAG)) = true;
     switch (key) {
     case OPTION_ENGINE:
         call->bench.engine = index = names_find(options_choices(key), "engine", text, err);
@@ -298,66 +295,24 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
     case OPTION_STRESS:
         call->bench.stress = true;
         return text_to_unsigned(text, 0, INT64_MAX, &call->bench.seed, err);
-    case OPTION_WAVE:
-        call->wave_path = text;
-        break;
     case OPTION_RTL_DIR:
     case OPTION_RTL_NETLIST:
         call->bench.rtl.recipe.folder = text;
         call->bench.rtl.recipe.netlist = key == OPTION_RTL_NETLIST;
         break;
-    case OPTION_RTL_QUICK:
-        call->bench.rtl.recipe.quick = true;
-        break;
     case OPTION_RTL_FLAG:
         return add_rtl_flag(&call->bench.rtl.recipe, text, err);
-    case OPTION_RTL_COVERAGE:
-        call->coverage_path = text;
-        break;
-    case OPTION_NO_DIAGNOSIS:
-        call->no_diagnosis = true;
-        break;
-    case OPTION_DEBUG_DIR:
-        call->debug_folder = text;
-        break;
-    case OPTION_STAGES:
-        call->compare_stages = true;
-        break;
-    case OPTION_PORT_TRACE:
-        call->ports_path = text;
-        break;
     case OPTION_QUAD:
         call->subject.by_number = true;
         return text_to_unsigned(text, 0, UINT32_MAX, &call->subject.quad, err);
     case OPTION_PIXEL:
         return parse_pixel(text, &call->subject, err);
-    case OPTION_RESULTS:
-        call->results_path = text;
-        break;
-    case OPTION_STATS:
-        call->stats_path = text;
-        break;
-    case OPTION_IMAGE:
-        call->image_path = text;
-        break;
-    case OPTION_TIMELINE:
-        call->timeline_path = text;
-        break;
     case OPTION_TIMELINE_CYCLES:
         return value_to_cycles(text, call->timeline_cycles, err);
-    case OPTION_STORAGE:
-        call->storages = text;
-        break;
-    case OPTION_LINE_BYTES:
-        call->line_sizes = text;
-        break;
     case OPTION_BLOCK:
         return value_to_size(text, &call->block[0], &call->block[1], err);
-    case OPTION_DIN:
-        call->din_path = text;
-        break;
     case OPTION_OUTPUT:
-        call->trace_path = text;
+        call->output_path = text;
         break;
     case OPTION_CONFIG:
         return config_load(&call->bench.config, text, err);
@@ -374,12 +329,6 @@ static bool parse_option(invocation *call, int key, const char *text, error *err
         break;
     case OPTION_SHARD:
         return parse_shard(call, text, err);
-    case OPTION_CSV:
-        call->csv_path = text;
-        break;
-    case OPTION_REPORT:
-        call->report_path = text;
-        break;
     case OPTION_FRAMES:
         return parse_frames(text, &call->frames, err);
     case OPTION_MOVE:

@@ -19,7 +19,7 @@ typedef struct invocation {
     bench_options bench;
     const char **assignments; /* each --set, kept until every --config is in */
     size_t assignment_count;
-    const char *trace_path, *results_path, *stats_path, *image_path, *wave_path;
+    const char *output_path, *results_path, *stats_path, *image_path, *wave_path;
     const char *rtl_option; /* the name of one that was given, or NULL */
     const char *coverage_path, *ports_path, *debug_folder;
     bool no_diagnosis, compare_stages;

@@ -109,9 +109,8 @@ static bool settle_options(invocation *call, error *err) {
 
 status command_quality(invocation *call, error *err) {
     output *csv = NULL, *image = NULL;
-    if (!settle_options(call, err) ||
-        (call->csv_path && !(csv = output_open(call->csv_path, err))) ||
-        (call->image_path && !(image = output_open(call->image_path, err))))
+    if (!settle_options(call, err) || !output_open_optional(call->csv_path, &csv, err) ||
+        !output_open_optional(call->image_path, &image, err))
         return STATUS_ERROR;
     progress_bar bar = progress_start(stderr);
     quality_request request = {
@@ -127,8 +126,7 @@ status command_quality(invocation *call, error *err) {
         write_csv(&result, &request.config, csv->stream);
     ok = ok && (!image || write_sheet(&result, image, err)) && outputs_commit(err);
     if (ok)
-        print_table(&request, &result,
-                    (csv && csv->is_stdout) || (image && image->is_stdout) ? stderr : stdout);
+        print_table(&request, &result, outputs_summary_stream());
     quality_result_free(&result);
     return ok ? STATUS_DONE : STATUS_ERROR;
 }

@@ -22,7 +22,6 @@ typedef struct simulation {
     port_trace port_writer;
     compositor *frame; /* only for --image and --report */
     analysis *watch;   /* only for --report and --timeline */
-    FILE *summary;
 } simulation;
 
 static bool take_frame(void *context, uint32_t width, uint32_t height, error *err) {
@@ -80,15 +79,6 @@ static bool settle_options(invocation *call, error *err) {
     return settle_config(call, err) && settle_analysis(call, err);
 }
 
-/* An output on standard output moves the summary to standard error. */
-static bool open_optional(simulation *self, const char *path, output **out, error *err) {
-    if (path && !(*out = output_open(path, err)))
-        return false;
-    if (path && (*out)->is_stdout)
-        self->summary = stderr;
-    return true;
-}
-
 /* Verilator's runtime opens these by name: it replaces whatever is at the path, and seeks. */
 static bool open_by_name(const char *option, const char *path, const char **name, error *err) {
     output *out = path ? output_open(path, err) : NULL;
@@ -109,14 +99,14 @@ static bool start_analysis(simulation *self, invocation *call, error *err) {
 
 /* Before the run, so that a wrong path does not cost one. */
 static bool open_outputs(simulation *self, invocation *call, error *err) {
-    if (!open_optional(self, call->results_path, &self->results.out, err) ||
-        !open_optional(self, call->stats_path, &self->stats, err) ||
-        !open_optional(self, call->image_path, &self->image, err) ||
-        !open_optional(self, call->ports_path, &self->ports, err) ||
+    if (!output_open_optional(call->results_path, &self->results.out, err) ||
+        !output_open_optional(call->stats_path, &self->stats, err) ||
+        !output_open_optional(call->image_path, &self->image, err) ||
+        !output_open_optional(call->ports_path, &self->ports, err) ||
         !open_by_name("--wave", call->wave_path, &call->bench.rtl.wave_path, err) ||
         !open_by_name("--rtl-coverage", call->coverage_path, &call->bench.rtl.coverage_path, err) ||
-        !open_optional(self, call->report_path, &self->report, err) ||
-        !open_optional(self, call->timeline_path, &self->timeline, err) ||
+        !output_open_optional(call->report_path, &self->report, err) ||
+        !output_open_optional(call->timeline_path, &self->timeline, err) ||
         ((self->image || self->report) && !(self->frame = compositor_create(err))) ||
         ((self->report || self->timeline) && !start_analysis(self, call, err)))
         return false;
@@ -225,18 +215,16 @@ static status simulate(simulation *self, invocation *call, error *err) {
     }
     if ((self->stats && !write_statistics(self, err)) || !outputs_commit(err))
         return STATUS_ERROR;
-    statistics_print(&self->run, self->summary);
+    statistics_print(&self->run, outputs_summary_stream());
     if (!finished && !call->no_diagnosis)
         diagnose_mismatch(call, &self->run.stats);
     return finished ? STATUS_DONE : STATUS_DIFFERENT;
 }
 
 status command_run(invocation *call, error *err) {
-    simulation self = {.run = {.input = call->operands[0], .options = &call->bench},
-                       .summary = stdout};
+    simulation self = {.run = {.input = call->operands[0], .options = &call->bench}};
     status outcome = simulate(&self, call, err);
-    if (self.frame)
-        compositor_destroy(self.frame);
+    compositor_destroy(self.frame);
     analysis_close(self.watch);
     run_record_free(&self.run);
     return outcome;

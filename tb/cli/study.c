@@ -1,6 +1,7 @@
 /* The command `study`. */
 #include "tb/analysis/study.h"
 #include "tb/cli/commands.h"
+#include "tb/util/counts.h"
 #include "tb/util/csv.h"
 #include "tb/util/files.h"
 #include "tb/util/text.h"
@@ -69,10 +70,6 @@ static bool make_plan(const invocation *call, plan *made, error *err) {
             fail(err, "--din writes one stream: give one storage and one line size"));
 }
 
-static double share(uint64_t part, uint64_t whole) {
-    return whole ? (double)part / (double)whole : 0;
-}
-
 static void write_row(const study_case *setup, const study_result *result, uint32_t cache_bytes,
                       const char *cache, uint64_t misses, FILE *out) {
     csv_record row = {0};
@@ -82,8 +79,8 @@ static void write_row(const study_case *setup, const study_result *result, uint3
     csv_add_number(&row, "%" PRIu32, cache_bytes);
     csv_add_number(&row, "%" PRIu64, result->references);
     csv_add_number(&row, "%" PRIu64, misses);
-    csv_add_number(&row, "%.6g", share(misses, result->references));
-    csv_add_number(&row, "%.6g", share(misses * setup->line_bytes, result->pixels));
+    csv_add_number(&row, "%.6g", ratio(misses, result->references));
+    csv_add_number(&row, "%.6g", ratio(misses * setup->line_bytes, result->pixels));
     csv_write(&row, out);
     csv_free(&row);
 }
@@ -113,7 +110,7 @@ static void write_csv(const study *done, const plan *made, FILE *out) {
 
 static void print_ratio(bool known, uint64_t misses, uint64_t references, FILE *out) {
     if (known)
-        fprintf(out, " %7.3f", 100 * share(misses, references));
+        fprintf(out, " %7.3f", 100 * ratio(misses, references));
     else
         fprintf(out, " %7s", "-");
 }
@@ -151,10 +148,9 @@ status command_study(invocation *call, error *err) {
     plan made = {0};
     output *csv = NULL, *din = NULL;
     if (!settle_config(call, err) || !make_plan(call, &made, err) ||
-        (call->csv_path && !(csv = output_open(call->csv_path, err))) ||
-        (call->din_path && !(din = output_open(call->din_path, err))))
+        !output_open_optional(call->csv_path, &csv, err) ||
+        !output_open_optional(call->din_path, &din, err))
         return STATUS_ERROR;
-    FILE *summary = (csv && csv->is_stdout) || (din && din->is_stdout) ? stderr : stdout;
     made.cases->din = din ? din->stream : NULL;
     study *self = study_open(made.cases, made.count, err);
     if (!self)
@@ -167,7 +163,7 @@ status command_study(invocation *call, error *err) {
         write_csv(self, &made, csv->stream);
     ok = ok && outputs_commit(err);
     if (ok)
-        print_table(call, self, &made, summary);
+        print_table(call, self, &made, outputs_summary_stream());
     study_close(self);
     return ok ? STATUS_DONE : STATUS_ERROR;
 }

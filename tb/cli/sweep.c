@@ -4,6 +4,7 @@
 #include "tb/sweep/page.h"
 #include "tb/sweep/schedule.h"
 #include "tb/trace/trace.h"
+#include "tb/util/paths.h"
 #include "tb/util/text.h"
 
 #include <omp.h>
@@ -25,8 +26,8 @@ static bool open_outputs(sweep *self, error *err) {
     const invocation *call = self->call;
     if (!call->csv_path && !call->report_path)
         return fail(err, "name the output: --csv F.csv, --report F.html or both");
-    return (!call->csv_path || (self->csv = output_open(call->csv_path, err))) &&
-           (!call->report_path || (self->report = output_open(call->report_path, err)));
+    return output_open_optional(call->csv_path, &self->csv, err) &&
+           output_open_optional(call->report_path, &self->report, err);
 }
 
 static bool write_outputs(const sweep *self, error *err) {
@@ -34,11 +35,6 @@ static bool write_outputs(const sweep *self, error *err) {
         sweep_table_write(&self->table, self->csv->stream);
     return (!self->report || sweep_page_write(&self->table, self->report, err)) &&
            outputs_commit(err);
-}
-
-static FILE *summary_stream(const sweep *self) {
-    bool taken = (self->csv && self->csv->is_stdout) || (self->report && self->report->is_stdout);
-    return taken ? stderr : stdout;
 }
 
 /* Fails, with the first cause, if any row failed or the whole sweep is impossible. */
@@ -51,7 +47,7 @@ static bool summarize(const sweep *self, error *err) {
         if (counts[row]++ == 0)
             first_cause[row] = csv_cell(&table->rows[i], table->tail_column + TAIL_MESSAGE);
     }
-    FILE *out = summary_stream(self);
+    FILE *out = outputs_summary_stream();
     fprintf(out, "%zu of %zu points: %zu ok, %zu impossible, %zu failed\n",
             table->points - counts[SWEEP_STATUSES], table->points, counts[SWEEP_OK],
             counts[SWEEP_IMPOSSIBLE], counts[SWEEP_FAILED]);
@@ -96,11 +92,8 @@ static bool open_journal(sweep *self, error *err) {
     const invocation *call = self->call;
     const output *beside = self->csv ? self->csv : self->report;
     bool resumable = beside->temporary != NULL;
-    for (size_t i = 0; i < call->operand_count; i++) {
-        struct stat file;
-        const char *input = call->operands[i];
-        resumable &= !path_is_stream(input) && (stat(input, &file) != 0 || S_ISREG(file.st_mode));
-    }
+    for (size_t i = 0; i < call->operand_count; i++)
+        resumable &= !path_reads_once(call->operands[i]);
     if (!resumable)
         return true;
     char *path = text_format("%s.%s-%u-%u.partial", beside->path, self->plan.id, call->shard + 1,
@@ -159,7 +152,7 @@ static bool run_sweep(sweep *self, error *err) {
     self->written = ok && write_outputs(self, err);
     if (!self->written)
         return false;
-    fprintf(summary_stream(self), "loaded %zu, rasterized %zu, simulated %zu, resumed %zu\n",
+    fprintf(outputs_summary_stream(), "loaded %zu, rasterized %zu, simulated %zu, resumed %zu\n",
             work.loads, work.rasterizations, work.count, resumed);
     return summarize(self, err);
 }

@@ -129,6 +129,19 @@ bool config_assign(bench_config *config, const char *assignment, error *err) {
     return ok;
 }
 
+void config_print_changes(bench_config from, const bench_config *to, FILE *out) {
+    config_keys list;
+    config_list_keys(&list);
+    for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
+        if (config_get(&from, key) == config_get(to, key))
+            continue;
+        char value[CONFIG_TEXT_BYTES];
+        config_format(to, key, value);
+        config_set(&from, key->name, value, &(error){0}); /* features.all changes later keys */
+        fprintf(out, " --set %s=%s", key->name, value);
+    }
+}
+
 bool config_check(const bench_config *config, error *err) {
     const texsim_config *unit = &config->unit;
     const char *rule = texsim_config_check(unit);

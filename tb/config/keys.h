@@ -5,6 +5,8 @@
 #include "tb/bench/bench.h"
 #include "tb/util/names.h"
 
+#include <stdio.h>
+
 typedef enum config_kind {
     CONFIG_NUMBER,
     CONFIG_BYTES, /* a number that may end in k, KiB, M or MiB */
@@ -43,6 +45,9 @@ bool config_set(bench_config *config, const char *name, const char *value, error
 
 /* The same for "KEY=VALUE". */
 bool config_assign(bench_config *config, const char *assignment, error *err);
+
+/* Prints " --set KEY=VALUE" for each step from one configuration to the other. */
+void config_print_changes(bench_config from, const bench_config *to, FILE *out);
 
 bool config_check(const bench_config *config, error *err);
 

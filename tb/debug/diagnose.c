@@ -136,17 +136,17 @@ static bool push_trial(void *context, trace_sink *sink, error *err) {
 }
 
 /* A part that ends in anything but a mismatch, such as a hang, does not count as failing. */
-static trial try_part(void *context, const uint32_t *places, size_t count) {
+static shrink_outcome try_part(void *context, const uint32_t *places, size_t count) {
     shrinking *self = context;
     if (!self->cycles_left)
-        return TRIAL_GIVE_UP;
+        return SHRINK_GIVE_UP;
     self->places = places;
     self->count = count;
     replay seen = {0};
     error ignored;
     run(self->options, self->asked->with_stages, 0, push_trial, self, &seen, &ignored);
     self->cycles_left = before(self->cycles_left, seen.stats.cycles + 1);
-    return seen.stats.mismatches ? TRIAL_FAILS : TRIAL_PASSES;
+    return seen.stats.mismatches ? SHRINK_FAILS : SHRINK_PASSES;
 }
 
 static bool write_part(shrinking *self, const char *path, error *err) {

@@ -1,5 +1,6 @@
 #include "tb/debug/excerpt.h"
 
+#include <stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,71 +19,48 @@ struct excerpt {
     trace_sink sink;
     uint64_t quads_seen, quads_wanted, plays;
     bool full;
+    /* stb_ds arrays */
     step *steps;
     definition *definitions; /* the first is NO_DEFINITION */
-    size_t step_count, definition_count;
     uint32_t texture_of[TRACE_MAX_IDS], sampler_of[TRACE_MAX_IDS + 1];
 };
 
-/* Returns an array with room for one more: it doubles whenever `count` is a power of two. */
-static void *with_room(void *array, size_t count, size_t size) {
-    return count & (count - 1) ? array : reallocarray(array, count ? 2 * count : 1, size);
-}
-
-static bool add_step(excerpt *self, const step *added, error *err) {
-    step *steps = with_room(self->steps, self->step_count, sizeof *steps);
-    if (!steps)
-        return fail(err, "out of memory");
-    self->steps = steps;
-    steps[self->step_count++] = *added;
-    return true;
-}
-
-static definition *add_definition(excerpt *self, uint32_t *place) {
-    definition *all = with_room(self->definitions, self->definition_count, sizeof *all);
-    if (!all)
-        return NULL;
-    self->definitions = all;
-    *place = self->definition_count++;
-    all[*place] = (definition){0};
-    return &all[*place];
+/* Returns its place. */
+static uint32_t define(excerpt *self, definition added) {
+    arrput(self->definitions, added);
+    return (uint32_t)arrlenu(self->definitions) - 1;
 }
 
 static bool take_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
-    return add_step((excerpt *)sink, &(step){STEP_FRAME, .frame = {width, height}}, err);
+    (void)err;
+    step added = {STEP_FRAME, .frame = {width, height}};
+    arrput(((excerpt *)sink)->steps, added);
+    return true;
 }
 
 static bool take_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *texture,
                          error *err) {
     excerpt *self = (excerpt *)sink;
-    definition *added = add_definition(self, &self->texture_of[id]);
-    if (!added || !(added->name = strdup(name ? name : "")))
-        return fail(err, "out of memory");
-    added->texture = texsim_texture_retain(texture);
-    return true;
+    definition added = {texsim_texture_retain(texture), .name = strdup(name ? name : "")};
+    self->texture_of[id] = define(self, added);
+    return added.name || fail(err, "out of memory");
 }
 
 static bool take_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler, error *err) {
+    (void)err;
     excerpt *self = (excerpt *)sink;
-    definition *added = add_definition(self, &self->sampler_of[id]);
-    if (added)
-        added->sampler = *sampler;
-    return added || fail(err, "out of memory");
+    self->sampler_of[id] = define(self, (definition){.sampler = *sampler});
+    return true;
 }
 
 static bool take_update(trace_sink *sink, const trace_update *update, error *err) {
     excerpt *self = (excerpt *)sink;
     step added = {STEP_UPDATE, .texture = self->texture_of[update->texture], .update = *update};
-    size_t bytes = texsim_image_bytes(&update->image);
-    void *texels = malloc(bytes + 1);
-    if (!texels)
-        return fail(err, "out of memory");
-    added.update.image.texels = memcpy(texels, update->image.texels, bytes);
+    if (!trace_update_keep(&added.update, err))
+        return false;
     self->definitions[added.texture].updated = true;
-    if (add_step(self, &added, err))
-        return true;
-    free(texels);
-    return false;
+    arrput(self->steps, added);
+    return true;
 }
 
 static bool take_quads(trace_sink *sink, const trace_quad *quads, size_t count, error *err) {
@@ -94,19 +72,17 @@ static bool take_quads(trace_sink *sink, const trace_quad *quads, size_t count, 
             return fail(err, "the excerpt is full");
         step added = {STEP_QUAD, self->quads_seen++, self->texture_of[quad->texture],
                       self->sampler_of[quad->sampler], .quad = *quad};
-        if (self->quads_wanted - added.number <= EXCERPT_MOST_QUADS && !add_step(self, &added, err))
-            return false;
+        if (self->quads_wanted - added.number <= EXCERPT_MOST_QUADS)
+            arrput(self->steps, added);
     }
     return true;
 }
 
 excerpt *excerpt_create(uint64_t quads) {
     excerpt *self = calloc(1, sizeof *self);
-    uint32_t none;
-    if (!self || !add_definition(self, &none)) {
-        free(self);
+    if (!self)
         return NULL;
-    }
+    define(self, (definition){0});
     self->sink = (trace_sink){take_frame,  take_texture, take_sampler,       trace_skip_draw,
                               take_update, take_quads,   trace_skip_progress};
     self->quads_wanted = quads;
@@ -116,15 +92,15 @@ excerpt *excerpt_create(uint64_t quads) {
 void excerpt_destroy(excerpt *self) {
     if (!self)
         return;
-    for (size_t i = 0; i < self->step_count; i++)
+    for (size_t i = 0; i < arrlenu(self->steps); i++)
         if (self->steps[i].kind == STEP_UPDATE)
             free((void *)self->steps[i].update.image.texels);
-    for (size_t i = 0; i < self->definition_count; i++) {
+    for (size_t i = 0; i < arrlenu(self->definitions); i++) {
         texsim_texture_release(self->definitions[i].texture);
         free(self->definitions[i].name);
     }
-    free(self->steps);
-    free(self->definitions);
+    arrfree(self->steps);
+    arrfree(self->definitions);
     free(self);
 }
 
@@ -137,7 +113,7 @@ bool excerpt_is_full(const excerpt *self) {
 }
 
 const step *excerpt_steps(const excerpt *self, size_t *count) {
-    *count = self->step_count;
+    *count = arrlenu(self->steps);
     return self->steps;
 }
 

@@ -9,8 +9,7 @@ enum { MOST_OTHERS_NAMED = 8 };
 
 /* It stands before the bench's sink, so that it knows its quad before the unit takes it. */
 typedef struct explainer {
-    trace_sink sink;
-    trace_sink *bench;
+    trace_filter way_in;
     explain_subject subject;
     char **texture_names; /* by id */
     uint32_t ids;
@@ -150,7 +149,7 @@ static bool take_quads(trace_sink *sink, const trace_quad *quads, size_t count, 
             choose(self, quad, lanes);
         self->quads_pushed += quad->texture != TRACE_NO_TEXTURE;
     }
-    return self->bench->quads(self->bench, quads, count, err);
+    return self->way_in.next->quads(self->way_in.next, quads, count, err);
 }
 
 /* As for --image, a pixel is one of the last frame. */
@@ -160,7 +159,7 @@ static bool take_frame(trace_sink *sink, uint32_t width, uint32_t height, error 
         self->chosen = self->answered = self->untextured_on_top = false;
         self->other_count = 0;
     }
-    return self->bench->frame(self->bench, width, height, err);
+    return self->way_in.next->frame(self->way_in.next, width, height, err);
 }
 
 static bool take_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *texture,
@@ -169,17 +168,7 @@ static bool take_texture(trace_sink *sink, uint32_t id, const char *name, texsim
     free(self->texture_names[id]);
     self->ids = id < self->ids ? self->ids : id + 1;
     return ((self->texture_names[id] = strdup(name ? name : "")) || fail(err, "out of memory")) &&
-           self->bench->texture(self->bench, id, name, texture, err);
-}
-
-static bool take_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler, error *err) {
-    trace_sink *next = ((explainer *)sink)->bench;
-    return next->sampler(next, id, sampler, err);
-}
-
-static bool take_update(trace_sink *sink, const trace_update *update, error *err) {
-    trace_sink *next = ((explainer *)sink)->bench;
-    return next->update(next, update, err);
+           self->way_in.next->texture(self->way_in.next, id, name, texture, err);
 }
 
 static void print_pixel(const explainer *self, FILE *out) {
@@ -229,12 +218,13 @@ bool explain(const bench_config *config, explain_subject subject,
     bench *unit = self && texture_names ? bench_open(&options, err) : NULL;
     bool ok = unit;
     if (ok) {
-        *self = (explainer){.sink = {take_frame, take_texture, take_sampler, trace_skip_draw,
-                                     take_update, take_quads, trace_skip_progress},
-                            .bench = bench_sink(unit),
-                            .subject = subject,
+        *self = (explainer){trace_filter_before(bench_sink(unit)), subject,
                             .texture_names = texture_names};
-        ok = push(context, &self->sink, err) && bench_finish(unit, err);
+        trace_sink *sink = &self->way_in.sink;
+        sink->frame = take_frame;
+        sink->texture = take_texture;
+        sink->quads = take_quads;
+        ok = push(context, sink, err) && bench_finish(unit, err);
         ok = (ok || (self->answered && subject.by_number)) && tell(self, out, err);
         for (uint32_t id = 0; id < self->ids; id++)
             free(texture_names[id]);

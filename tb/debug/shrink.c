@@ -8,12 +8,12 @@ static size_t find_stretch(uint32_t *items, size_t count, size_t suspect, shrink
     for (size_t reach = 0;; reach = 2 * reach + 1) {
         size_t first = suspect > reach ? suspect - reach : 0;
         size_t length = (count - suspect > reach ? suspect + reach + 1 : count) - first;
-        trial outcome = test(context, items + first, length);
-        if (outcome == TRIAL_FAILS) {
+        shrink_outcome outcome = test(context, items + first, length);
+        if (outcome == SHRINK_FAILS) {
             memmove(items, items + first, length * sizeof *items);
             return length;
         }
-        if (outcome == TRIAL_GIVE_UP || length == count)
+        if (outcome == SHRINK_GIVE_UP || length == count)
             return 0;
     }
 }
@@ -27,10 +27,10 @@ size_t shrink(uint32_t *items, size_t count, size_t suspect, uint32_t *scratch, 
             size_t first = end > chunk ? end - chunk : 0, left = count - (end - first);
             memcpy(scratch, items, first * sizeof *items);
             memcpy(scratch + first, items + end, (count - end) * sizeof *items);
-            trial outcome = left ? test(context, scratch, left) : TRIAL_PASSES;
-            if (outcome == TRIAL_GIVE_UP)
+            shrink_outcome outcome = left ? test(context, scratch, left) : SHRINK_PASSES;
+            if (outcome == SHRINK_GIVE_UP)
                 return count;
-            if (outcome == TRIAL_FAILS)
+            if (outcome == SHRINK_FAILS)
                 memcpy(items, scratch, (count = left) * sizeof *items);
             end = first;
         }

@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum trial { TRIAL_PASSES, TRIAL_FAILS, TRIAL_GIVE_UP } trial;
+typedef enum shrink_outcome { SHRINK_PASSES, SHRINK_FAILS, SHRINK_GIVE_UP } shrink_outcome;
 
-typedef trial shrink_test(void *context, const uint32_t *items, size_t count);
+typedef shrink_outcome shrink_test(void *context, const uint32_t *items, size_t count);
 
 /* `suspect` is the place of the item likeliest to matter. Keeps the order, and returns the new
  * count, or 0 if no part was seen to fail. Unless the test gives up, no one item of the result can

@@ -1,6 +1,7 @@
 #include "tb/report/statistics.h"
 
 #include "tb/config/keys.h"
+#include "tb/util/counts.h"
 #include "tb/util/json_strings.h"
 
 #include <inttypes.h>
@@ -35,10 +36,6 @@ void run_record_free(run_record *run) {
     json_decref(run->incomplete);
     json_decref(run->analysis);
     run->incomplete = run->analysis = NULL;
-}
-
-static double ratio(double part, double whole) {
-    return whole > 0 ? part / whole : 0;
 }
 
 size_t statistics_collect(const run_record *run, statistic rows[MAX_STATISTICS]) {

@@ -73,17 +73,12 @@ static void fill_attributes(const world_mesh *mesh, const world_material *materi
 }
 
 static texsim_raster_state raster_state(const renderer *self, world_object *object) {
-    static const texsim_raster_order orders[] = {
-        [SCENE_ORDER_TILED] = TEXSIM_RASTER_TILED,
-        [SCENE_ORDER_SCANLINE] = TEXSIM_RASTER_SCANLINE,
-        [SCENE_ORDER_MORTON] = TEXSIM_RASTER_MORTON,
-    };
     const world_material *material = &self->scene->materials[object->material];
     const scene_options *options = self->scene->options;
     /* A mirroring transform turns the winding around. */
     texsim_cull back = glm_mat4_det(object->to_world) < 0 ? TEXSIM_CULL_FRONT : TEXSIM_CULL_BACK;
     return (texsim_raster_state){
-        .order = orders[options->order],
+        .order = options->order,
         .cull = material->double_sided || options->double_sided ? TEXSIM_CULL_NONE : back,
         .depth_test = true,
         .depth_write = material->paint != TRACE_PAINT_BLEND,

@@ -3,6 +3,7 @@
 #define TB_SCENE_SCENE_H
 
 #include "tb/trace/sink.h"
+#include "texsim/raster.h"
 
 #include <stdio.h>
 
@@ -13,12 +14,6 @@ typedef enum scene_filter {
     SCENE_FILTER_TRILINEAR,
     SCENE_FILTER_LINEAR, /* with no mipmaps */
 } scene_filter;
-
-typedef enum scene_order {
-    SCENE_ORDER_TILED,
-    SCENE_ORDER_SCANLINE,
-    SCENE_ORDER_MORTON,
-} scene_order;
 
 struct scene_triangle;
 
@@ -32,7 +27,7 @@ typedef struct scene_options {
     float shift[2];     /* moves every pixel's sample right and down, in pixels */
     scene_filter filter;
     float anisotropy;
-    scene_order order;
+    texsim_raster_order order;
     bool double_sided; /* cull no back faces, whatever the materials say */
     bool all_textures; /* sample every texture of a material, not only its base colour */
     bool no_srgb;      /* take no image as sRGB; a DDS or KTX file keeps its own format */

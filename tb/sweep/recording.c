@@ -1,5 +1,6 @@
 #include "tb/sweep/recording.h"
 
+#include "tb/trace/parcel.h"
 #include "tb/util/text.h"
 
 #include <errno.h>
@@ -8,129 +9,50 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A block fits the processor's second-level cache. */
-enum { BLOCK_EVENTS = 64, BLOCK_QUADS = 1024 };
-
-typedef enum event_kind {
-    EVENT_FRAME,
-    EVENT_TEXTURE,
-    EVENT_SAMPLER,
-    EVENT_UPDATE,
-    EVENT_QUADS,
-} event_kind;
-
-typedef struct event {
-    event_kind kind;
-    uint32_t id;
-    union {
-        uint32_t size[2];
-        size_t index; /* of a texture or an update */
-        size_t count; /* of quads */
-        texsim_sampler sampler;
-    };
-} event;
-
-/* The file has blocks one after another, each without its unused quads. */
-typedef struct block {
-    size_t event_count, quad_count;
-    event events[BLOCK_EVENTS];
-    trace_quad quads[BLOCK_QUADS];
-} block;
-
-typedef struct recorded_texture {
-    texsim_texture *texture;
-    char *name;
-    bool updated;
-} recorded_texture;
-
+/* The file has parcels one after another, each without its unused records and quads. */
 struct recording {
-    trace_sink sink;
+    packer way_in;
     const char *folder;
     FILE *file;
-    size_t block_count;
+    size_t parcel_count;
     /* stb_ds arrays */
-    recorded_texture *textures;
+    parcel_record *owned; /* those that the file's records point into */
+    bool *updated;        /* for each texture record, in order */
     size_t *texture_of_id;
-    trace_update *updates;
-    block open;
+    parcel open;
 };
-
-static size_t block_bytes(const block *self) {
-    return offsetof(block, quads) + self->quad_count * sizeof *self->quads;
-}
 
 static bool fail_on_file(const recording *self, error *err) {
     return fail(err, "cannot keep the quads in %s: %s (TMPDIR names another folder)", self->folder,
                 strerror(errno));
 }
 
-static bool write_block(recording *self, error *err) {
-    if (fwrite(&self->open, block_bytes(&self->open), 1, self->file) != 1)
-        return fail_on_file(self, err);
-    self->block_count++;
-    self->open.event_count = self->open.quad_count = 0;
-    return true;
-}
-
-static bool add_event(recording *self, event added, error *err) {
-    block *open = &self->open;
-    if ((open->event_count == BLOCK_EVENTS || open->quad_count == BLOCK_QUADS) &&
-        !write_block(self, err))
-        return false;
-    open->events[open->event_count++] = added;
-    return true;
-}
-
-static bool record_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
-    return add_event((recording *)sink, (event){EVENT_FRAME, .size = {width, height}}, err);
-}
-
-static bool record_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *texture,
-                           error *err) {
-    recording *self = (recording *)sink;
-    recorded_texture kept = {texsim_texture_retain(texture), strdup(name ? name : ""), false};
-    size_t index = arrlenu(self->textures);
-    arrput(self->textures, kept);
-    while (arrlenu(self->texture_of_id) <= id)
-        arrput(self->texture_of_id, 0);
-    self->texture_of_id[id] = index;
-    return (kept.name || fail(err, "out of memory")) &&
-           add_event(self, (event){EVENT_TEXTURE, id, .index = index}, err);
-}
-
-static bool record_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler,
-                           error *err) {
-    return add_event((recording *)sink, (event){EVENT_SAMPLER, id, .sampler = *sampler}, err);
-}
-
-static bool record_update(trace_sink *sink, const trace_update *update, error *err) {
-    recording *self = (recording *)sink;
-    size_t size = texsim_image_bytes(&update->image);
-    void *texels = malloc(size);
-    if (!texels)
-        return fail(err, "out of memory");
-    arrput(self->updates, *update);
-    arrlast(self->updates).image.texels = memcpy(texels, update->image.texels, size);
-    self->textures[self->texture_of_id[update->texture]].updated = true;
-    return add_event(self, (event){EVENT_UPDATE, .index = arrlenu(self->updates) - 1}, err);
-}
-
-static bool record_quads(trace_sink *sink, const trace_quad *quads, size_t count, error *err) {
-    recording *self = (recording *)sink;
-    block *open = &self->open;
-    while (count) {
-        bool continues = open->event_count && open->quad_count < BLOCK_QUADS &&
-                         open->events[open->event_count - 1].kind == EVENT_QUADS;
-        if (!continues && !add_event(self, (event){EVENT_QUADS, .count = 0}, err))
-            return false;
-        size_t room = BLOCK_QUADS - open->quad_count, taken = count < room ? count : room;
-        memcpy(&open->quads[open->quad_count], quads, taken * sizeof *quads);
-        open->events[open->event_count - 1].count += taken;
-        open->quad_count += taken;
-        quads += taken;
-        count -= taken;
+static void note_record(recording *self, const parcel_record *record) {
+    if (record->kind == PARCEL_TEXTURE) {
+        while (arrlenu(self->texture_of_id) <= record->id)
+            arrput(self->texture_of_id, 0);
+        self->texture_of_id[record->id] = arrlenu(self->updated);
+        arrput(self->updated, false);
+    } else if (record->kind == PARCEL_UPDATE) {
+        self->updated[self->texture_of_id[record->update.texture]] = true;
+    } else {
+        return;
     }
-    return true;
+    arrput(self->owned, *record);
+}
+
+static bool write_parcel(packer *way_in, error *err) {
+    recording *self = (recording *)way_in;
+    parcel *load = &self->open;
+    parcel_label label = load->label;
+    load->label = (parcel_label){0};
+    for (size_t i = 0; i < label.record_count; i++)
+        note_record(self, &load->records[i]);
+    fwrite(&label, sizeof label, 1, self->file);
+    fwrite(load->records, sizeof *load->records, label.record_count, self->file);
+    fwrite(load->quads, sizeof *load->quads, label.quad_count, self->file);
+    self->parcel_count++;
+    return (fflush(self->file) == 0 && !ferror(self->file)) || fail_on_file(self, err);
 }
 
 static bool open_file(recording *self, error *err) {
@@ -147,49 +69,59 @@ static bool open_file(recording *self, error *err) {
 
 recording *recording_create(error *err) {
     recording *self = calloc(1, sizeof *self);
-    if (!self || !open_file(self, err)) {
-        if (!self)
-            error_set(err, "out of memory");
+    if (!(self ? open_file(self, err) : fail(err, "out of memory"))) {
         free(self);
         return NULL;
     }
-    self->sink = (trace_sink){record_frame,  record_texture, record_sampler,     trace_skip_draw,
-                              record_update, record_quads,   trace_skip_progress};
+    self->way_in = packer_start(&self->open, write_parcel);
+    self->way_in.sink.draw = trace_skip_draw;
     return self;
 }
 
 void recording_destroy(recording *self) {
     if (!self)
         return;
-    for (size_t i = 0; i < arrlenu(self->textures); i++) {
-        texsim_texture_release(self->textures[i].texture);
-        free(self->textures[i].name);
-    }
-    for (size_t i = 0; i < arrlenu(self->updates); i++)
-        free((void *)self->updates[i].image.texels);
-    arrfree(self->textures);
+    for (size_t i = 0; i < self->open.label.record_count; i++)
+        parcel_record_release(&self->open.records[i]);
+    for (size_t i = 0; i < arrlenu(self->owned); i++)
+        parcel_record_release(&self->owned[i]);
+    arrfree(self->owned);
+    arrfree(self->updated);
     arrfree(self->texture_of_id);
-    arrfree(self->updates);
     fclose(self->file);
     free(self);
 }
 
 trace_sink *recording_sink(recording *self) {
-    return &self->sink;
+    return &self->way_in.sink;
 }
 
 bool recording_finish(recording *self, error *err) {
-    return write_block(self, err) && (fflush(self->file) == 0 || fail_on_file(self, err));
+    return write_parcel(&self->way_in, err);
 }
 
 typedef struct replay {
+    trace_filter way_out;
     const recording *from;
     texture_shelf *shelf;
     texsim_layout layout;
-    trace_sink *sink;
     off_t offset;
-    block current;
+    size_t textures; /* so far */
+    parcel current;
 } replay;
+
+static bool replay_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *kept,
+                           error *err) {
+    replay *self = (replay *)sink;
+    trace_sink *next = self->way_out.next;
+    texsim_texture *texture = self->from->updated[self->textures++]
+                                  ? texsim_texture_copy(kept)
+                                  : shelf_take(self->shelf, kept, self->layout);
+    bool ok = texture ? next->texture(next, id, name, texture, err)
+                      : fail(err, "texture %s does not fit in memory", name ? name : "");
+    texsim_texture_release(texture);
+    return ok;
+}
 
 static bool read_part(replay *self, void *part, size_t size, error *err) {
     if (pread(fileno(self->from->file), part, size, self->offset) != (ssize_t)size)
@@ -198,42 +130,12 @@ static bool read_part(replay *self, void *part, size_t size, error *err) {
     return true;
 }
 
-static bool replay_texture(replay *self, const event *next, error *err) {
-    const recorded_texture *kept = &self->from->textures[next->index];
-    texsim_texture *texture = kept->updated ? texsim_texture_copy(kept->texture)
-                                            : shelf_take(self->shelf, kept->texture, self->layout);
-    bool ok = texture ? self->sink->texture(self->sink, next->id, kept->name, texture, err)
-                      : fail(err, "texture %s does not fit in memory", kept->name);
-    texsim_texture_release(texture);
-    return ok;
-}
-
-static bool replay_event(replay *self, const event *next, const trace_quad **quads, error *err) {
-    trace_sink *sink = self->sink;
-    switch (next->kind) {
-    case EVENT_FRAME:
-        return sink->frame(sink, next->size[0], next->size[1], err);
-    case EVENT_TEXTURE:
-        return replay_texture(self, next, err);
-    case EVENT_SAMPLER:
-        return sink->sampler(sink, next->id, &next->sampler, err);
-    case EVENT_UPDATE:
-        return sink->update(sink, &self->from->updates[next->index], err);
-    case EVENT_QUADS:
-        break;
-    }
-    *quads += next->count;
-    return sink->quads(sink, *quads - next->count, next->count, err);
-}
-
-static bool replay_block(replay *self, error *err) {
-    block *current = &self->current;
-    const trace_quad *quads = current->quads;
-    bool ok = read_part(self, current, offsetof(block, quads), err) &&
-              read_part(self, current->quads, current->quad_count * sizeof *quads, err);
-    for (size_t i = 0; ok && i < current->event_count; i++)
-        ok = replay_event(self, &current->events[i], &quads, err);
-    return ok;
+static bool replay_parcel(replay *self, error *err) {
+    parcel *load = &self->current;
+    return read_part(self, &load->label, sizeof load->label, err) &&
+           read_part(self, load->records, load->label.record_count * sizeof *load->records, err) &&
+           read_part(self, load->quads, load->label.quad_count * sizeof *load->quads, err) &&
+           parcel_deliver(load, &self->way_out.sink, err);
 }
 
 bool recording_replay(const recording *self, texture_shelf *shelf, texsim_layout layout,
@@ -241,10 +143,11 @@ bool recording_replay(const recording *self, texture_shelf *shelf, texsim_layout
     replay *playing = malloc(sizeof *playing);
     if (!playing)
         return fail(err, "out of memory");
-    *playing = (replay){self, shelf, layout, sink, .offset = 0};
+    *playing = (replay){trace_filter_before(sink), self, shelf, layout, .offset = 0};
+    playing->way_out.sink.texture = replay_texture;
     bool ok = true;
-    for (size_t i = 0; ok && i < self->block_count; i++)
-        ok = replay_block(playing, err);
+    for (size_t i = 0; ok && i < self->parcel_count; i++)
+        ok = replay_parcel(playing, err);
     free(playing);
     return ok;
 }

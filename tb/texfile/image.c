@@ -1,4 +1,4 @@
-/* Plain images: read with stb_image, written with libpng. */
+/* Plain images, through stb_image. */
 #include <errno.h>
 #include <limits.h>
 #include <png.h>
@@ -108,16 +108,4 @@ texsim_texture *image_read(const uint8_t *bytes, size_t size, texfile_options op
     texsim_texture_release(texture);
     error_set(err, "out of memory");
     return NULL;
-}
-
-bool texfile_write_png(FILE *file, const texsim_image *image, error *err) {
-    if (image->format != TEXSIM_RGBA8 || image->depth != 1)
-        return fail(err, "only a 2D RGBA8 image can be written as PNG");
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image->width,
-                     .height = image->height,
-                     .format = PNG_FORMAT_RGBA,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    return png_image_write_to_stdio(&png, file, 0, image->texels, 0, NULL) ||
-           fail(err, "cannot write the PNG: %s", png.message);
 }

@@ -1,4 +1,6 @@
 /* Reads a file and hands it to the reader that its first bytes call for. */
+#include "tb/util/paths.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +11,6 @@
 #include "tb/util/conveyor.h"
 #include "tb/util/files.h"
 #include "tb/util/names.h"
-#include "tb/util/text.h"
 
 #define MAGIC(offset, text) offset, text, sizeof(text) - 1
 
@@ -73,6 +74,25 @@ unsigned texfile_level_count(const texsim_texture *texture) {
     while (texsim_texture_level(texture, 0, count))
         count++;
     return count;
+}
+
+bool texfile_set_level(texsim_texture *texture, unsigned face, unsigned level,
+                       const texsim_image *image, error *err) {
+    const char *why = "there is no such face";
+    if (face >= texsim_texture_faces(texture) ||
+        texsim_image_check(texsim_texture_target(texture), level, image, &why))
+        return fail(err, "level %u (%ux%ux%u %s): %s", level, image->width, image->height,
+                    image->depth, texsim_formats[image->format].name, why);
+    return !texsim_texture_set_level(texture, face, level, image) || fail(err, "out of memory");
+}
+
+unsigned texfile_last_level(const texsim_texture *texture) {
+    unsigned last = 0;
+    for (unsigned level = 0; level < TEXSIM_MAX_LEVELS; level++)
+        for (unsigned face = 0; face < texsim_texture_faces(texture); face++)
+            if (texsim_texture_level(texture, face, level))
+                last = level;
+    return last;
 }
 
 /* The buffer doubles, so that pipes are read as files are. */

@@ -24,6 +24,13 @@ texsim_texture *texfile_new_texture(uint32_t target);
 /* How many levels there are from level 0 to the first that is missing. */
 unsigned texfile_level_count(const texsim_texture *texture);
 
+/* texsim_texture_set_level, with a message. */
+bool texfile_set_level(texsim_texture *texture, unsigned face, unsigned level,
+                       const texsim_image *image, error *err);
+
+/* The highest level that has an image, or 0. */
+unsigned texfile_last_level(const texsim_texture *texture);
+
 /* Whether the path has the extension of a texture file. */
 bool texfile_is_texture_path(const char *path);
 
@@ -31,9 +38,6 @@ bool texfile_is_texture_path(const char *path);
  * target, format and texels back. KTX2 has no border texels, so they go in as part of a larger
  * image, under a key of this program's own. Parameters are not written. */
 bool texfile_write_ktx2(FILE *file, const texsim_texture *texture, error *err);
-
-/* Writes a 2D RGBA8 image. */
-bool texfile_write_png(FILE *file, const texsim_image *image, error *err);
 
 /* Prints lines of "name  value": the target, format, size, levels and bytes. */
 void texfile_describe(FILE *out, texsim_texture *texture);

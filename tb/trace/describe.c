@@ -1,5 +1,6 @@
 #include "tb/trace/describe.h"
 
+#include "tb/texfile/texfile.h"
 #include "tb/trace/state_names.h"
 #include "tb/trace/trace.h"
 
@@ -38,7 +39,7 @@ static bool count_texture(trace_sink *sink, uint32_t id, const char *name, texsi
         fprintf(self->list, ", %ux%ux%u %s%s%s", image->width, image->height, image->depth,
                 texsim_formats[image->format].name, image->srgb ? " sRGB" : "",
                 image->border ? " with its border" : "");
-    fprintf(self->list, ", levels to %u", level_last(texture));
+    fprintf(self->list, ", levels to %u", texfile_last_level(texture));
     texsim_sampler mipmapping = texsim_sampler_default();
     const char *why = texsim_texture_incomplete(texture, &mipmapping);
     fprintf(self->list, "%s%s\n", why ? "; incomplete under a mipmap filter: " : "",
@@ -79,10 +80,6 @@ static bool count_quads(trace_sink *sink, const trace_quad *quads, size_t count,
     return true;
 }
 
-static void ignore_progress(trace_sink *sink, double fraction) {
-    (void)sink, (void)fraction;
-}
-
 static void print_tally(const tally *self, const char *path, const char *list, FILE *out) {
     const uint64_t *ops = self->ops;
     const struct {
@@ -113,7 +110,7 @@ bool trace_describe(const char *path, FILE *out, error *err) {
     char *list = NULL;
     size_t list_size;
     tally self = {.sink = {count_frame, count_texture, count_sampler, count_draw, count_update,
-                           count_quads, ignore_progress},
+                           count_quads, trace_skip_progress},
                   .list = open_memstream(&list, &list_size)};
     if (!self.list)
         return fail(err, "out of memory");

@@ -81,7 +81,7 @@ static bool load_level(texsim_texture *texture, unsigned level, const cJSON *fil
         const cJSON *slices = faces > 1 ? value_item(file, face) : file;
         texsim_image image = {0};
         ok = cJSON_IsNull(slices) || (images_load_stack(slices, request, &image, err) &&
-                                      level_set(texture, face, level, &image, err));
+                                      texfile_set_level(texture, face, level, &image, err));
         free((void *)image.texels);
     }
     return ok;
@@ -97,7 +97,8 @@ static texsim_texture *create(uint32_t target, error *err) {
 /* Ends the chain at its last level, or releases the texture if it is not `ok`. */
 static texsim_texture *finish(texsim_texture *texture, bool ok) {
     if (ok)
-        texsim_texture_set(texture, TEXSIM_GL_TEXTURE_MAX_LEVEL, &(double){level_last(texture)});
+        texsim_texture_set(texture, TEXSIM_GL_TEXTURE_MAX_LEVEL,
+                           &(double){texfile_last_level(texture)});
     else
         texsim_texture_release(texture);
     return ok ? texture : NULL;
@@ -129,10 +130,10 @@ static texsim_texture *reinterpret(const texsim_texture *source, const image_req
     bool ok = texture && (texsim_texture_faces(texture) == texsim_texture_faces(source) ||
                           fail(err, "the target does not fit the file; a cube map is one DDS or "
                                     "KTX file of that target, or a list of six faces"));
-    for (unsigned level = 0; ok && level <= level_last(source); level++) {
+    for (unsigned level = 0; ok && level <= texfile_last_level(source); level++) {
         for (unsigned face = 0; ok && face < texsim_texture_faces(source); face++) {
             texsim_image image = as_requested(texsim_texture_level(source, face, level), request);
-            ok = level_set(texture, face, level, &image, err);
+            ok = texfile_set_level(texture, face, level, &image, err);
         }
     }
     return finish(texture, ok && (!generate || generate_levels(texture, err)));
@@ -154,7 +155,7 @@ texsim_texture *images_load_file(const cJSON *file, const image_request *request
     if (wanted.srgb == found->srgb && wanted.border == found->border &&
         (!request->target || request->target == target))
         return source;
-    bool generate = !plain && target == TEXSIM_GL_TEXTURE_2D && level_last(source) == 0;
+    bool generate = !plain && target == TEXSIM_GL_TEXTURE_2D && texfile_last_level(source) == 0;
     texsim_texture *texture = reinterpret(source, request, generate, err);
     texsim_texture_release(source);
     return texture;

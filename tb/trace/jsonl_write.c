@@ -4,6 +4,7 @@
 #include "tb/trace/state_names.h"
 #include "tb/util/decimal.h"
 #include "tb/util/json_strings.h"
+#include "tb/util/paths.h"
 #include "tb/util/printer.h"
 #include "tb/util/text.h"
 
@@ -57,7 +58,8 @@ static bool put_image(writer *self, const char *before, uint32_t target, const t
                       error *err) {
     texsim_texture *texture = texsim_texture_create(target);
     bool fits;
-    bool ok = (texture || fail(err, "out of memory")) && level_set(texture, 0, 0, image, err) &&
+    bool ok = (texture || fail(err, "out of memory")) &&
+              texfile_set_level(texture, 0, 0, image, err) &&
               put_side_file(self, before, texture, &fits, err) && fits;
     texsim_texture_release(texture);
     return ok;
@@ -69,7 +71,7 @@ static bool put_levels(writer *self, const texsim_texture *texture, error *err) 
     unsigned faces = texsim_texture_faces(texture);
     fprintf(out, ",\"target\":\"GL_%s\",\"levels\":",
             trace_targets[gl_enum_index(NAMES(trace_targets), target)].name);
-    for (unsigned level = 0; level <= level_last(texture); level++) {
+    for (unsigned level = 0; level <= texfile_last_level(texture); level++) {
         fputs(level == 0 ? "[" : ",", out);
         for (unsigned face = 0; face < faces; face++) {
             const texsim_image *image = texsim_texture_level(texture, face, level);
@@ -107,7 +109,8 @@ static bool put_parameters(FILE *out, const texsim_texture *texture, const texsi
     if (!defaults)
         return fail(err, "out of memory");
     if (texture)
-        texsim_texture_set(defaults, TEXSIM_GL_TEXTURE_MAX_LEVEL, &(double){level_last(texture)});
+        texsim_texture_set(defaults, TEXSIM_GL_TEXTURE_MAX_LEVEL,
+                           &(double){texfile_last_level(texture)});
     for (size_t i = 0; i < (texture ? TRACE_TEXTURE_PARAMETERS : TRACE_SAMPLER_PARAMETERS); i++) {
         uint64_t bits[2][4];
         double values[2][4] = {0};
@@ -190,10 +193,9 @@ trace_writer *jsonl_writer_create(output *out) {
         free(self);
         return NULL;
     }
-    self->base = (trace_writer){{write_frame, write_texture, write_sampler, write_draw,
-                                 write_update, write_quads, trace_writer_progress},
-                                .out = out,
-                                .finish = finish,
-                                .destroy = destroy};
+    self->base = (trace_writer){
+        {write_frame, write_texture, write_sampler, write_draw, write_update, write_quads, NULL},
+        .finish = finish,
+        .destroy = destroy};
     return &self->base;
 }

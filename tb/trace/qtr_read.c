@@ -12,8 +12,7 @@ typedef struct reader {
     trace_checker *checker;
     uint64_t quads;
     bool ended;
-    bool
-        sink_refused_quads; /* then its message names the quad, which may be of an earlier record */
+    bool sink_refused_quads; /* its message names the quad, maybe of an earlier record */
     char name[QTR_MAX_STRING + 1], format_name[QTR_MAX_STRING + 1];
     qtr_batch batch;
 } reader;
@@ -90,7 +89,8 @@ static bool get_levels(reader *self, texsim_texture *texture, error *err) {
         ok = get_shape(self, &face, &level, &image, err) &&
              (!texsim_image_check(texsim_texture_target(texture), level, &image, &why) ||
               fail(err, "%s", why)) &&
-             get_texels(&self->stream, &image, err) && level_set(texture, face, level, &image, err);
+             get_texels(&self->stream, &image, err) &&
+             texfile_set_level(texture, face, level, &image, err);
         free((void *)image.texels);
     }
     return ok && qtr_stream_ok(&self->stream, err);

@@ -139,11 +139,10 @@ trace_writer *qtr_writer_create(output *out) {
     writer *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
-    self->base = (trace_writer){{write_frame, write_texture, write_sampler, write_draw,
-                                 write_update, write_quads, trace_writer_progress},
-                                .out = out,
-                                .finish = finish,
-                                .destroy = destroy};
+    self->base = (trace_writer){
+        {write_frame, write_texture, write_sampler, write_draw, write_update, write_quads, NULL},
+        .finish = finish,
+        .destroy = destroy};
     qtr_stream_create(&self->stream, out);
     return &self->base;
 }

@@ -56,13 +56,17 @@ struct trace_sink {
 };
 
 /* For a sink that has no use for these records. */
-static inline bool trace_skip_draw(trace_sink *sink, const char *name, error *err) {
-    (void)sink, (void)name, (void)err;
-    return true;
-}
+bool trace_skip_draw(trace_sink *sink, const char *name, error *err);
+void trace_skip_progress(trace_sink *sink, double fraction);
 
-static inline void trace_skip_progress(trace_sink *sink, double fraction) {
-    (void)sink, (void)fraction;
-}
+/* A sink in front of another. It passes every record on, until its owner replaces a function. */
+typedef struct trace_filter {
+    trace_sink sink, *next;
+} trace_filter;
+
+trace_filter trace_filter_before(trace_sink *next);
+
+/* Gives the update texels of its own, which the caller frees. After a failure it has none. */
+bool trace_update_keep(trace_update *update, error *err);
 
 #endif

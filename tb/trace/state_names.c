@@ -73,22 +73,3 @@ void parameter_get(const texsim_texture *texture, const texsim_sampler *sampler,
     else
         texsim_sampler_get(sampler, parameter->name, values);
 }
-
-bool level_set(texsim_texture *texture, unsigned face, unsigned level, const texsim_image *image,
-               error *err) {
-    const char *why = "there is no such face";
-    if (face >= texsim_texture_faces(texture) ||
-        texsim_image_check(texsim_texture_target(texture), level, image, &why))
-        return fail(err, "level %u (%ux%ux%u %s): %s", level, image->width, image->height,
-                    image->depth, texsim_formats[image->format].name, why);
-    return !texsim_texture_set_level(texture, face, level, image) || fail(err, "out of memory");
-}
-
-unsigned level_last(const texsim_texture *texture) {
-    unsigned last = 0;
-    for (unsigned level = 0; level < TEXSIM_MAX_LEVELS; level++)
-        for (unsigned face = 0; face < texsim_texture_faces(texture); face++)
-            if (texsim_texture_level(texture, face, level))
-                last = level;
-    return last;
-}

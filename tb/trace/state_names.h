@@ -35,11 +35,4 @@ bool parameter_set(texsim_texture *texture, texsim_sampler *sampler,
 void parameter_get(const texsim_texture *texture, const texsim_sampler *sampler,
                    const trace_parameter *parameter, double values[4]);
 
-/* texsim_texture_set_level, with a message. */
-bool level_set(texsim_texture *texture, unsigned face, unsigned level, const texsim_image *image,
-               error *err);
-
-/* The highest level that has an image, or 0. */
-unsigned level_last(const texsim_texture *texture);
-
 #endif

@@ -2,7 +2,7 @@
 
 #include "tb/trace/jsonl.h"
 #include "tb/trace/qtr.h"
-#include "tb/util/text.h"
+#include "tb/util/paths.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -30,6 +30,12 @@ bool trace_read(const char *path, trace_sink *sink, error *err) {
     return ok;
 }
 
+static void pass_progress(trace_sink *sink, double fraction) {
+    const trace_writer *self = (trace_writer *)sink;
+    if (self->on_progress)
+        self->on_progress(self->context, fraction);
+}
+
 trace_writer *trace_writer_open(const char *path, error *err) {
     output *out = output_open(path, err);
     if (!out)
@@ -40,13 +46,11 @@ trace_writer *trace_writer_open(const char *path, error *err) {
         return NULL;
     }
     trace_writer *writer = (is_jsonl ? jsonl_writer_create : qtr_writer_create)(out);
-    if (!writer)
+    if (!writer) {
         error_set(err, "out of memory");
+        return NULL;
+    }
+    writer->out = out;
+    writer->sink.progress = pass_progress;
     return writer;
-}
-
-void trace_writer_progress(trace_sink *sink, double fraction) {
-    const trace_writer *self = (trace_writer *)sink;
-    if (self->on_progress)
-        self->on_progress(self->context, fraction);
 }

@@ -25,7 +25,4 @@ struct trace_writer {
 /* The extension gives the form; a pipe or a device gets .qtr. */
 trace_writer *trace_writer_open(const char *path, error *err);
 
-/* The `progress` of both writers' sinks. */
-void trace_writer_progress(trace_sink *sink, double fraction);
-
 #endif

@@ -7,8 +7,6 @@
 #include <stb_ds.h>
 #include <stdarg.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 void csv_add(csv_record *self, const char *text) {
     size_t size = strlen(text) + 1;
     memcpy(arraddnptr(self->cells, size), text, size);
@@ -102,7 +100,7 @@ static bool read_cell(csv_reader *self, csv_record *record, int *end, error *err
         else
             arrput(record->cells, (char)c);
         if (size == 2 && !start &&
-            memcmp(record->cells, BYTE_ORDER_MARK, arrlenu(record->cells)) == 0)
+            memcmp(record->cells, TEXT_BYTE_ORDER_MARK, arrlenu(record->cells)) == 0)
             arrfree(record->cells);
     }
     arrput(record->cells, '\0');

@@ -1,6 +1,7 @@
 #include "tb/util/files.h"
 
 #include "tb/util/interrupt.h"
+#include "tb/util/paths.h"
 #include "tb/util/text.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@ typedef struct file_entry {
     output out;
     bool is_input;
     size_t number;        /* of inputs before it */
+    bool is_stdout;       /* it shares a pipe or a file with standard output */
     bool pending;         /* the temporary file exists */
     bool clashes;         /* it was found to be an input too, after it was opened */
     char *destination;    /* with links resolved, so that a link stays a link */
@@ -201,7 +203,7 @@ static bool open_entry(file_entry *entry, error *err) {
     int standard = standard_descriptor(&file);
     if (standard < 0 && S_ISREG(file.st_mode))
         return open_temporary(entry, err);
-    self->is_stdout = standard == STDOUT_FILENO && !S_ISCHR(file.st_mode);
+    entry->is_stdout = standard == STDOUT_FILENO && !S_ISCHR(file.st_mode);
     self->stream =
         standard < 0 ? fopen(self->path, "wbe") : fdopen(fcntl(standard, F_DUPFD_CLOEXEC, 0), "wb");
     return self->stream || fail_on(self, err);
@@ -214,6 +216,11 @@ output *output_open(const char *path, error *err) {
                                                         : fail(err, "out of memory");
     pthread_mutex_unlock(&entries_lock);
     return ok ? &entry->out : NULL;
+}
+
+bool output_open_optional(const char *path, output **out, error *err) {
+    *out = path ? output_open(path, err) : NULL;
+    return !path || *out;
 }
 
 output *output_open_in(const char *folder, const char *name, error *err) {
@@ -247,6 +254,13 @@ void output_abandon(output *self) {
     if (entry->pending)
         unlink(self->temporary);
     entry->pending = false;
+}
+
+FILE *outputs_summary_stream(void) {
+    for (const file_entry *entry = entries; entry; entry = entry->next)
+        if (entry->is_stdout)
+            return stderr;
+    return stdout;
 }
 
 bool outputs_commit(error *err) {

@@ -26,14 +26,17 @@ typedef struct output {
     FILE *stream;    /* NULL once closed */
     char *path;      /* as the user gave it */
     char *temporary; /* NULL for a device or a pipe, which is written in place */
-    bool is_stdout;  /* it shares a pipe or a file with standard output */
 } output;
 
 /* "-" is standard output. The result lasts until outputs_discard. Messages name the file. */
 output *output_open(const char *path, error *err);
 output *output_open_in(const char *folder, const char *name, error *err);
+bool output_open_optional(const char *path, output **out, error *err); /* none for a NULL path */
 bool output_write(output *self, const void *bytes, size_t size, error *err);
 bool output_close(output *self, error *err);
+
+/* Standard output, or standard error if an output has taken that. */
+FILE *outputs_summary_stream(void);
 
 /* Takes one output, which may be NULL, out of the commit. */
 void output_abandon(output *self);

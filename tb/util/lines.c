@@ -30,7 +30,7 @@ bool lines_next(lines *self, char **line, error *err) {
         if (!read_line(self, err))
             return false;
         /* On any line, since files get concatenated. */
-        bool marked = strncmp(self->buffer, "\xEF\xBB\xBF", 3) == 0;
+        bool marked = strncmp(self->buffer, TEXT_BYTE_ORDER_MARK, 3) == 0;
         *line = text_trim(self->buffer + (marked ? 3 : 0));
         if (**line)
             return true;

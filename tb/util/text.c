@@ -53,18 +53,3 @@ bool text_is_plain(const char *text) {
                                 "0123456789" TEXT_PLAIN_MARKS;
     return *text && !text[strspn(text, plain)];
 }
-
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-bool path_is_stream(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
-           strncmp(path, "/dev/fd/", 8) == 0;
-}

@@ -1,4 +1,4 @@
-/* Strings, numbers and paths as users type them. */
+/* Strings and numbers as users type them. */
 #ifndef TB_UTIL_TEXT_H
 #define TB_UTIL_TEXT_H
 
@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define TEXT_BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define TEXT_SPACE " \t\r\n\f\v"
 
 /* A new string, or NULL without memory. */
@@ -23,14 +24,5 @@ bool text_to_unsigned(const char *text, uint64_t min, uint64_t max, uint64_t *va
 
 /* Whether it is a word of letters, digits and those marks, in which a shell sees nothing. */
 bool text_is_plain(const char *text);
-
-/* What follows the last slash. */
-const char *path_name(const char *path);
-
-/* `extension` has its dot, and matches in any letter case. */
-bool path_has_extension(const char *path, const char *extension);
-
-/* Whether the path stands for an open descriptor, as "-" and "/dev/stdin" do. */
-bool path_is_stream(const char *path);
 
 #endif

@@ -9,12 +9,14 @@ typedef struct puzzle {
     int trials_left;
 } puzzle;
 
-static trial has_all(void *context, const uint32_t *items, size_t count) {
+static shrink_outcome has_all(void *context, const uint32_t *items, size_t count) {
     puzzle *self = context;
     size_t found = 0;
     for (size_t i = 0; i < count && found < NEEDED; i++)
         found += items[i] == self->needed[found];
-    return self->trials_left-- <= 0 ? TRIAL_GIVE_UP : found == NEEDED ? TRIAL_FAILS : TRIAL_PASSES;
+    return self->trials_left-- <= 0 ? SHRINK_GIVE_UP
+           : found == NEEDED        ? SHRINK_FAILS
+                                    : SHRINK_PASSES;
 }
 
 static size_t solve(puzzle *self, size_t suspect, uint32_t items[ITEMS]) {
@@ -39,7 +41,7 @@ START_TEST(what_is_left_on_giving_up_still_fails) {
     uint32_t items[ITEMS];
     size_t count = solve(&task, 4990, items);
     task.trials_left = 1;
-    ck_assert(count > NEEDED && has_all(&task, items, count) == TRIAL_FAILS);
+    ck_assert(count > NEEDED && has_all(&task, items, count) == SHRINK_FAILS);
 }
 
 START_TEST(a_list_that_does_not_fail_gives_nothing) {

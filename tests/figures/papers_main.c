@@ -2,14 +2,14 @@
 #include "tb/analysis/study.h"
 #include "tb/cli/options.h"
 #include "tb/sweep/schedule.h"
-#include "tb/util/text.h"
+#include "tb/util/paths.h"
 #include "tests/figures/document.h"
 #include "tests/support/scene_list.h"
 
 #include <omp.h>
 #include <stdlib.h>
 
-enum { KIB = 1024, ORDERS = SCENE_ORDER_MORTON + 1, SIZES = 8, SMALL_CACHE = 2, PAPER_CACHE = 4 };
+enum { KIB = 1024, ORDERS = TEXSIM_RASTER_MORTON + 1, SIZES = 8, SMALL_CACHE = 2, PAPER_CACHE = 4 };
 enum { LATENCIES = 5, DEPTHS = 6 };
 
 static const char *const order_names[ORDERS] = {"tiled", "scanline", "morton"};
@@ -25,7 +25,7 @@ typedef struct findings {
     double cycles[LATENCIES][DEPTHS];
 } findings;
 
-static bool study_order(const loaded_scene *scene, scene_options view, scene_order order,
+static bool study_order(const loaded_scene *scene, scene_options view, texsim_raster_order order,
                         findings *found, error *err) {
     study_case cases[STUDY_STORAGE_COUNT];
     for (size_t i = 0; i < STUDY_STORAGE_COUNT; i++)
@@ -106,7 +106,7 @@ static void print_working_sets(const findings *all, size_t count, FILE *out) {
     fputs(" Unbounded |", out);
     document_rule(out, SIZES + 1, "--:");
     for (const findings *found = all; found < all + count; found++) {
-        for (int order = 0; order <= SCENE_ORDER_SCANLINE; order++) {
+        for (int order = 0; order <= TEXSIM_RASTER_SCANLINE; order++) {
             fprintf(out, "\n| %s, %s |", found->name, order_names[order]);
             for (int size = 0; size < SIZES; size++)
                 fprintf(out, " %.2f |", per_pixel(found, found->bytes[order][STUDY_BLOCKED][size]));
@@ -138,7 +138,7 @@ static void print_bandwidth(const findings *all, size_t count, FILE *out) {
     document_rule(out, 6, "--:");
     for (const findings *found = all; found < all + count; found++) {
         double none = found->stream[0].texel_bytes;
-        double cached = found->bytes[SCENE_ORDER_TILED][STUDY_BLOCKED][PAPER_CACHE];
+        double cached = found->bytes[TEXSIM_RASTER_TILED][STUDY_BLOCKED][PAPER_CACHE];
         fprintf(out, "\n| %s | %.1f | %.1f | %.2f | %.1fx | %.2f | %.1fx |", found->name,
                 per_pixel(found, (double)found->stream[0].references), per_pixel(found, none),
                 per_pixel(found, cached), none / cached, per_pixel(found, found->unit_bytes),

@@ -62,8 +62,8 @@ static size_t format_gltf(char *json, size_t size, parts p) {
 
 static const char *gltf(parts p) {
     char json[4096];
-    write_bytes("scene.gltf", json, format_gltf(json, sizeof json, p));
-    write_bytes("square data.bin", square, sizeof square);
+    scratch_write("scene.gltf", json, format_gltf(json, sizeof json, p));
+    scratch_write("square data.bin", square, sizeof square);
     write_quadrants("base colour.png", 64);
     return "scene.gltf";
 }
@@ -116,7 +116,7 @@ START_TEST(a_binary_file_brings_its_own_texture) {
     FILE *png = fopen("gone.png", "rb");
     ck_assert(fread(file + 188 + padded, 1, 1024, png) < 1024 && !fclose(png) &&
               !remove("gone.png"));
-    write_bytes("scene.GLB", file, header[2]);
+    scratch_write("scene.GLB", file, header[2]);
     assert_quarters(shoot("scene.GLB", shot_options()), quadrants, 0);
 }
 END_TEST

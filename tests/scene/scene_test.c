@@ -228,7 +228,7 @@ START_TEST(a_compressed_file_is_decoded_to_be_stored_anew) {
     uint32_t dds[32 + 8] = {
         0x20534444,    124, 0x1007, 8, 8,      [19] = 32, 4,      0x31545844, [27] = 0x1000,
         [32] = 0xf800, 0,   0x07e0, 0, 0x001f, 0,         0xffff, 0};
-    write_bytes("models/blocks.dds", dds, sizeof dds);
+    scratch_write("models/blocks.dds", dds, sizeof dds);
     scene_options options = shot_options();
     assert_quarters(shoot(square_with("map_Kd blocks.dds"), options), quadrants, LIT);
     options.has_texture_format = true;
@@ -267,7 +267,7 @@ START_TEST(a_built_in_scene_fills_the_frame_alike_in_two_orders) {
     ck_assert_str_eq(taken->warnings, "");
 
     shot tiled = *taken;
-    options.order = _i % 2 ? SCENE_ORDER_SCANLINE : SCENE_ORDER_MORTON;
+    options.order = _i % 2 ? TEXSIM_RASTER_SCANLINE : TEXSIM_RASTER_MORTON;
     taken = shoot(input, options);
     ck_assert_uint_eq(taken->quad_count, tiled.quad_count);
     ck_assert_mem_eq(taken->pixels, tiled.pixels, sizeof tiled.pixels);

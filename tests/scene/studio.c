@@ -1,6 +1,7 @@
 #include "tests/scene/studio.h"
 
 #include "tb/util/files.h"
+#include "tb/util/folders.h"
 
 #include <stb_ds.h>
 #include <stb_image.h>
@@ -32,26 +33,13 @@ TCase *studio_tcase(Suite *suite) {
     return tests;
 }
 
-static void make_folders(const char *path) {
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        char folder[256];
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0700);
-    }
-}
-
-void write_bytes(const char *path, const void *bytes, size_t size) {
-    make_folders(path);
-    scratch_write(path, bytes, size);
-}
-
 void write_text(const char *path, const char *format, ...) {
     char text[8192];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    write_bytes(path, text, strlen(text));
+    scratch_write(path, text, strlen(text));
 }
 
 void write_png(const char *path, int width, int height, const uint32_t *texels) {
@@ -59,7 +47,7 @@ void write_png(const char *path, int width, int height, const uint32_t *texels) 
     uint8_t rgba[16 * 16 * 4];
     for (int i = 0; i < 4 * width * height; i++)
         rgba[i] = (uint8_t)(texels[i / 4] >> shifts[i % 4]);
-    make_folders(path);
+    folders_make(path);
     ck_assert(stbi_write_png(path, width, height, 4, rgba, 0));
 }
 

@@ -12,7 +12,6 @@ enum { SHOT_SIZE = 32, SHOT_MAX_IDS = 32, BACKGROUND = 0x262b36 };
 TCase *studio_tcase(Suite *suite);
 
 /* Each makes the folders on the way. Texels are 0xAARRGGBB, from the top row down. */
-void write_bytes(const char *path, const void *bytes, size_t size);
 __attribute__((format(printf, 2, 3))) void write_text(const char *path, const char *format, ...);
 void write_png(const char *path, int width, int height, const uint32_t *texels);
 

@@ -1,9 +1,9 @@
 #include "tests/support/scratch.h"
 
+#include "tb/util/folders.h"
 #include "tb/util/text.h"
 
 #include <dirent.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -34,14 +34,9 @@ static void enter_folder(void) {
     ck_assert(symlink(scratch_keep(text_format("%s/tests", scratch.project)), "tests") == 0);
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *walk) {
-    (void)file, (void)kind, (void)walk;
-    return remove(path);
-}
-
 static void leave_folder(void) {
     ck_assert(chdir(scratch.project) == 0);
-    ck_assert(nftw(scratch.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
+    ck_assert(folder_remove(scratch.folder));
     while (scratch.kept_count > 0)
         free(scratch.kept[--scratch.kept_count]);
 }
@@ -65,6 +60,7 @@ file_bytes scratch_read(const char *path) {
 }
 
 void scratch_write(const char *path, const void *bytes, size_t size) {
+    folders_make(path);
     FILE *file = fopen(path, "wb");
     ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }

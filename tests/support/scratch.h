@@ -14,6 +14,8 @@ typedef struct file_bytes {
 } file_bytes;
 
 file_bytes scratch_read(const char *path);
+
+/* Both make the folders on the way. */
 void scratch_write(const char *path, const void *bytes, size_t size);
 void scratch_write_text(const char *path, const char *text);
 

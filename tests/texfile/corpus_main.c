@@ -1,5 +1,7 @@
 /* `make test-corpus CORPUS=DIR`. Every texture file under the folder must either be refused by the
  * name of its format, or give, in lockstep, the texels that Mesa and any expected image give. */
+#include "tb/util/paths.h"
+
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>

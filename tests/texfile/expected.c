@@ -1,5 +1,7 @@
 #include "tests/texfile/expected.h"
 
+#include "tb/util/paths.h"
+
 #include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>

@@ -94,19 +94,15 @@ START_TEST(a_refusal_names_the_cause) {
 }
 END_TEST
 
-START_TEST(a_written_png_reads_back_exactly) {
+START_TEST(a_png_keeps_the_colours_of_clear_texels) {
     const uint32_t texels[] = {0x00123456, 0x80FFFFFF, 0xFF000001, 0x01020304, 0, 0xFFFFFFFF};
-    char *bytes;
-    size_t size;
+    encoded file = {0};
     error err;
-    FILE *out = open_memstream(&bytes, &size);
-    ck_assert(texfile_write_png(out, &(texsim_image){TEXSIM_RGBA8, 0, 0, 3, 2, 1, texels}, &err));
-    fclose(out);
-    texsim_texture *texture = texfile_parse((uint8_t *)bytes, size, (texfile_options){0}, &err);
+    stbi_write_png_to_func(append, &file, 3, 2, 4, texels, 0);
+    texsim_texture *texture = texfile_parse(file.bytes, file.size, (texfile_options){0}, &err);
     ck_assert_uint_eq(texfile_level_count(texture), 1);
     ck_assert_mem_eq(texsim_texture_level(texture, 0, 0)->texels, texels, sizeof texels);
     texsim_texture_release(texture);
-    free(bytes);
 }
 END_TEST
 
@@ -117,7 +113,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, an_image_loads_top_row_first_with_a_chain, 0, KIND_COUNT);
     tcase_add_loop_test(tests, a_truncated_image_is_refused, 0, KIND_COUNT);
     tcase_add_test(tests, a_refusal_names_the_cause);
-    tcase_add_test(tests, a_written_png_reads_back_exactly);
+    tcase_add_test(tests, a_png_keeps_the_colours_of_clear_texels);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,6 +1,7 @@
 #include "tb/report/html/report.h"
 
 #include "tb/report/html/page.h"
+#include "tb/util/counts.h"
 #include "tb/util/embed.h"
 #include "tb/util/json_strings.h"
 #include "tb/util/text.h"
@@ -73,7 +74,7 @@ static json_t *picture_json(const compositor *frame) {
 static json_t *causes_json(void) {
     json_t *causes = json_object();
     for (int cause = TEXSIM_CYCLE_PROBE; cause < TEXSIM_COUNTER_COUNT; cause++)
-        json_object_set_new(causes, strchr(texsim_counters[cause].name, '.') + 1,
+        json_object_set_new(causes, cause_name(cause),
                             json_string(texsim_counters[cause].description));
     return causes;
 }

@@ -1,5 +1,6 @@
 /* What Assimp 5.2 loses of a glTF file is taken from its JSON, or put where Assimp does look. */
 #include "tb/scene/import/import.h"
+#include "tb/util/paths.h"
 
 #include "tb/util/names.h"
 #include "tb/util/text.h"
@@ -119,7 +120,7 @@ static bool prepare(importer *self, FILE *in, error *err) {
     if (binary ? le32toh(header.version) != 2 : !path_has_extension(self->scene->input, ".gltf"))
         return true;
     if (!binary)
-        fseeko(in, memcmp(&header, UTF8_BOM, 3) == 0 ? 3 : 0, SEEK_SET);
+        fseeko(in, memcmp(&header, TEXT_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0, SEEK_SET);
 
     json_error_t problem;
     json_t *root = json_loadf(in, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &problem);

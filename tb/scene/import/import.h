@@ -14,8 +14,6 @@ bool import_scene(world *scene, error *err);
 /* Names need not be unique in glTF, yet Assimp ties a camera to its node by name alone. */
 #define GLTF_CAMERA_NODE "texsim camera %zu"
 
-#define UTF8_BOM "\xef\xbb\xbf"
-
 typedef struct importer {
     world *scene;
     bool is_gltf; /* version 2 */

@@ -91,7 +91,7 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     file->stream = stream;
     char head[3];
     if (!path_has_extension(name, ".bin") && fread(head, 3, 1, stream) &&
-        !memcmp(head, UTF8_BOM, 3))
+        !memcmp(head, TEXT_BYTE_ORDER_MARK, 3))
         file->start = 3;
     fseeko(stream, 0, SEEK_END);
     file->size = ftello(stream) - file->start;

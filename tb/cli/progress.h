@@ -1,6 +1,6 @@
 /* A progress bar, shown only on a terminal and only once a run has lasted a second. */
-#ifndef TB_REPORT_PROGRESS_H
-#define TB_REPORT_PROGRESS_H
+#ifndef TB_CLI_PROGRESS_H
+#define TB_CLI_PROGRESS_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "tb/report/progress.h"
+#include "tb/cli/progress.h"
 
 #include <math.h>
 #include <omp.h>

@@ -1,0 +1,13 @@
+/* Whole folders. */
+#ifndef TB_UTIL_FOLDERS_H
+#define TB_UTIL_FOLDERS_H
+
+#include <stdbool.h>
+
+/* Makes those before each slash of the path. A failure shows when a file is opened there. */
+void folders_make(const char *path);
+
+/* With all that it holds. Links are not followed. */
+bool folder_remove(const char *path);
+
+#endif
