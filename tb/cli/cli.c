@@ -5,7 +5,6 @@
 #include "tb/util/names.h"
 #include "texsim/version.h"
 
-#include <errno.h>
 #include <stb_ds.h>
 #include <stdlib.h>
 #include <string.h>
@@ -163,10 +162,6 @@ int cli_main(int argc, char **argv) {
     outputs_catch_signals();
     if (words && line.call.operands && line.call.assignments)
         outcome = parse_and_run(&line, argc, memcpy(words, argv, argc * sizeof *words), &err);
-    if (outcome != STATUS_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
-        error_set(&err, "cannot write to standard output: %s", strerror(errno));
-        outcome = STATUS_ERROR;
-    }
     if (outcome == STATUS_ERROR)
         fprintf(stderr, "texsim: %s\n", err.text);
     outputs_discard();

@@ -1,5 +1,29 @@
 #include "tb/cli/cli.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Otherwise an output would get a closed stream's number, and the warnings with it. Each is opened
+ * the wrong way round, so that using it still fails. */
+static void fill_closed_streams(void) {
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0)
+            open("/dev/null", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/* At exit, since argp leaves that way after --help. */
+static void check_standard_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    fprintf(stderr, "texsim: cannot write to standard output: %s\n", strerror(errno));
+    _exit(STATUS_ERROR);
+}
+
 int main(int argc, char **argv) {
+    fill_closed_streams();
+    atexit(check_standard_output);
     return cli_main(argc, argv);
 }

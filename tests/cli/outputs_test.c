@@ -138,6 +138,12 @@ START_TEST(devices_pipes_and_links_work_as_outputs) {
         0);
 }
 
+START_TEST(a_warning_to_a_closed_stream_stays_out_of_the_outputs) {
+    succeed("texsim render " FLOOR "--eye 0,1,0 --target 0,9,1 -o open.qtr 2>warning && "
+            "texsim render " FLOOR "--eye 0,1,0 --target 0,9,1 -o closed.qtr 2>&- && "
+            "grep 'sees nothing' warning && cmp open.qtr closed.qtr");
+}
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("cli/outputs");
     TCase *tcase = scratch_tcase(suite, "files");
@@ -147,5 +153,6 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tcase, a_signal_ends_the_rtl_build_and_leaves_no_folder, 0, 2);
     tcase_add_loop_test(tcase, an_output_never_overwrites_an_input, 0, COUNT_OF(overwrites));
     tcase_add_test(tcase, devices_pipes_and_links_work_as_outputs);
+    tcase_add_test(tcase, a_warning_to_a_closed_stream_stays_out_of_the_outputs);
     return suite;
 }

@@ -1,9 +1,9 @@
 /* Statistics, results files, their comparison, and what a mismatch prints. */
 #include "tb/bench/rtl_build.h"
+#include "tb/cli/progress.h"
 #include "tb/config/load.h"
-#include "tb/report/progress.h"
 #include "tb/util/names.h"
-#include "tb/util/text.h"
+#include "tb/util/paths.h"
 #include "tests/cli/program.h"
 
 #include <stdlib.h>

@@ -10,6 +10,12 @@ static const struct {
 } refusals[] = {
     {"texsim", "Usage: texsim"},
     {"texsim rnu x", "did you mean \"run\""},
+    {"texsim --help >/dev/full", "cannot write to standard output: No space left"},
+    {"texsim --version >/dev/full", "cannot write to standard output"},
+    {"texsim run --usage >/dev/full", "cannot write to standard output"},
+    {"texsim sweep --help >&-", "cannot write to standard output"},
+    {"texsim info traces/wrap.jsonl >/dev/full", "cannot write to standard output"},
+    {"texsim run - <&-", "texsim: -: "},
     {"texsim run", "it needs INPUT"},
     {"texsim diff a b c", "\"c\" is one too many"},
     {RUN "--bogus", "--bogus"},
