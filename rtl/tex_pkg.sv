@@ -6,7 +6,7 @@ package tex_pkg;
   localparam int unsigned CounterBits = 48;
 
   // Register stages of each stretch. model/engine/timing.h has the same numbers.
-  localparam int unsigned CoordsLatency = 15;
+  localparam int unsigned CoordsLatency = 18;
   localparam int unsigned LodLatency = 28;
   localparam int unsigned SequencerLatency = 4;
   localparam int unsigned AddressLatency = 6;
@@ -19,7 +19,7 @@ package tex_pkg;
   localparam int unsigned ResolveLatency = 7;
 
   // Each holds what its stretch has in flight, and three more, so that it runs at full rate.
-  localparam int unsigned QuadDepth = 48;
+  localparam int unsigned QuadDepth = 52;
   localparam int unsigned ProbeDepth = 16;
   localparam int unsigned ReadDepth = 4;
   localparam int unsigned ResponseDepth = 32;

@@ -136,6 +136,13 @@ package tex_stage_pkg;
 
   typedef derivative_t [2:0][1:0] derivatives_t;  // [axis][dx, dy]
 
+  // A cube's derivative, before it is normalized and held to the range of a derivative_t.
+  typedef struct packed {
+    logic sign;
+    logic signed [9:0] exponent;  // of bit 15
+    logic [16:0] mantissa;  // zero, or at least 2^15
+  } face_derivative_t;
+
   // From the lod stage. Step 4g + l is group g of lane l; the pairs and the last point follow.
 
   localparam int unsigned StepPairs = 16;
@@ -312,10 +319,18 @@ package tex_stage_pkg;
     return magnitude[30:23] == '1 && magnitude[22:0] != '0;
   endfunction
 
-  // NaN and denormals become +0, and infinity the largest float.
+  // NaN and denormals become +0.
+  function automatic float_t flush(float_t f);
+    return is_nan(f[30:0]) || f[30:23] == '0 ? '0 : f;
+  endfunction
+
+  // Infinity becomes the largest float. In a stage after `flush`, each is only a register's reset.
+  function automatic float_t finite(float_t f);
+    return f[30:23] == '1 ? {f[31:24], 24'h7fffff} : f;
+  endfunction
+
   function automatic float_t sanitize(float_t f);
-    if (is_nan(f[30:0]) || f[30:23] == '0) return '0;
-    return f[30:23] == '1 ? {f[31], 31'h7f7fffff} : f;
+    return finite(flush(f));
   endfunction
 
   // Of a float that is normal or zero.

@@ -44,6 +44,7 @@ filter/tex_filter.sv
 filter/tex_resolve.sv
 filter/tex_unpack.sv
 setup/tex_coords.sv
+setup/tex_cube_step.sv
 setup/tex_cube.sv
 setup/tex_ellipse.sv
 setup/tex_gram.sv

@@ -70,7 +70,8 @@ module tex_unit
 
   // From a request to the plan of its probes.
 
-  logic request, state_valid, shading_valid, coords_valid, spans_faces, lod_valid;
+  logic request, state_valid, shading_valid, coords_valid, derivatives_valid, spans_faces;
+  logic lod_valid;
   addressing_t state_addressing;
   lod_scale_t lod_scale;
   lod_control_t lod_control;
@@ -101,8 +102,9 @@ module tex_unit
       .quad_i(request_i.quad),
       .axes_i(state_addressing.axes),
       .target_i(request_i.texture.target),
-      .valid_o(coords_valid),
+      .coords_valid_o(coords_valid),
       .coords_o(new_coords),
+      .valid_o(derivatives_valid),
       .derivatives_o(derivatives),
       .spans_faces_o(spans_faces)
   );
@@ -113,7 +115,7 @@ module tex_unit
       .state_valid_i(state_valid),
       .scale_i(lod_scale),
       .control_i(lod_control),
-      .valid_i(coords_valid),
+      .valid_i(derivatives_valid),
       .derivatives_i(derivatives),
       .spans_faces_i(spans_faces),
       .valid_o(lod_valid),

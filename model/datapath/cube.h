@@ -37,11 +37,11 @@ TEX_INLINE vec tex_reciprocal(vec floats) {
     return (guess << 16) + (guess * correction >> 10);
 }
 
-/* along / |ma|, in Q1.27. */
+/* along / |ma|, in Q1.27. The mantissas' quotient is rounded to Q1.23, which keeps it within 1. */
 TEX_INLINE vec tex_face_quotient(vec along, vec ma, vec reciprocal) {
-    vec quotient = vec_shift_right(vec_multiply_shift(tex_mantissa(along), reciprocal, 23),
-                                   tex_exponent(ma) - tex_exponent(along));
-    return vec_negate_if(along >> 31, vec_min(quotient, vec_all(1 << 27)));
+    vec quotient = (vec_multiply_shift(tex_mantissa(along), reciprocal, 23) + 8) & -16;
+    return vec_shift_right(vec_negate_if(along >> 31, quotient),
+                           tex_exponent(ma) - tex_exponent(along));
 }
 
 TEX_INLINE vec tex_align_float(vec floats, vec exponent) {

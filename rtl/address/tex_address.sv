@@ -68,89 +68,146 @@ module tex_address
   } rest_t;
 
   // verilator lint_off UNUSEDSIGNAL
-  rest_t rest;  // `linear` has done its work
+  rest_t rest4, rest_q;  // `linear` has done its work
   // verilator lint_on UNUSEDSIGNAL
-  addressed_probe_t addressed_q;
 
-  tex_delay #(.T(rest_t), .Latency(WrapLatency)) rest_delay (
+  tex_delay #(.T(rest_t), .Latency(4)) rest_delay (
       .clk_i,
-      .enable_i({valid_q[WrapLatency-1:1], valid_i}),
+      .enable_i({valid_q[3:1], valid_i}),
       .data_i({addressing_i.cube, addressing_i.gather, addressing_i.surface, probe_i}),
-      .data_o(rest)
+      .data_o(rest4)
   );
 
-  // A volume's second slice has its share rounded down, and the first the rest.
-  function automatic weight_t slice_weight(weight_t weight, logic [7:0] depth);
-    logic [8:0] share = rest.probe.slice ? 9'(depth) : 9'd256 - 9'(depth);
-    return weight_t'((25'(weight) * 25'(share) + 25'({8{!rest.probe.slice}})) >> 8);
-  endfunction
+  // Stage 5: where each tap's texel comes from. A tap beyond one edge of a cube face reads the face
+  // next to it: one coordinate is then its index along the edge, and the other that face's side.
+
+  typedef enum logic [1:0] {Own, AlongRow, AlongColumn, Side} source_e;
+
+  typedef struct packed {
+    source_e x, y;
+    logic far_side;
+    logic [2:0] face;
+  } route_t;
+
+  // Only one row of a slot's taps is beyond an edge, and one column.
+  typedef struct packed {
+    logic reversed;
+    size_t origin;
+  } edge_t;
+
+  route_t [15:0] route_q;
+  edge_t [3:0] row_q, column_q;
+  size_t last_q;
+  taps_t border_q, corner_q;
 
   always_ff @(posedge clk_i) begin
-    if (valid_q[WrapLatency]) begin
-      automatic logic cube = Features.cube && rest.cube;
-      automatic logic has_r = has_slices(Features) && sliced_q[WrapLatency];
-      automatic logic second = Features.volume && rest.probe.slice;
-      automatic size_t last = size[0] - 1'b1;
-      automatic taps_t texel_taps, border_taps, corner_taps;
-
-      for (int slot = 0; slot < 4; slot++) begin
-        automatic logic [11:0] layer = has_r ? 12'(texel[2][slot][second]) : '0;
-        automatic logic beyond_slices = has_r && outside[2][second][slot];
-        automatic weight_t weight = rest.probe.weight[slot];
-        if (Features.volume) weight = slice_weight(weight, has_r ? fraction[2][slot] : '0);
-        if (cube) layer = (layer << 2) + (layer << 1);
-        addressed_q.footprint.weight[slot] <= weight;
-        addressed_q.first_slice[slot] <= layer;
-
-        for (int tap = 0; tap < 4; tap++) begin
-          automatic logic right = 1'(tap), lower = 1'(tap >> 1);
-          automatic size_t x = size_t'(texel[0][slot][right]);
-          automatic size_t y = size_t'(texel[1][slot][lower]);
-          automatic logic beyond_x = outside[0][right][slot], beyond_y = outside[1][lower][slot];
-          automatic logic [2:0] face = cube ? rest.probe.face[slot] : '0;
-          automatic logic weighted =
-              (!right || fraction[0][slot] != '0) && (!lower || fraction[1][slot] != '0);
-          automatic logic used = weighted || (Features.gather && rest.gather);
-          automatic logic border = !cube && (beyond_x || beyond_y || beyond_slices);
-          automatic logic corner = cube && beyond_x && beyond_y;
-
-          // A tap beyond one edge of a cube face reads the face next to it.
-          if (cube && beyond_x != beyond_y) begin
-            automatic seam_t seam = Seams[{face, beyond_y, beyond_y ? lower : right}];
-            automatic size_t along = beyond_x ? y : x;
-            automatic size_t across = seam.far_side ? last : '0;
-            if (seam.reversed) along = last - along;
-            x = seam.along_x ? along : across;
-            y = seam.along_x ? across : along;
-            face = seam.face;
+    if (valid_q[4]) begin
+      automatic taps_t beyond_x = {2{outside[0]}};
+      automatic taps_t beyond_y = {{2{outside[1][1]}}, {2{outside[1][0]}}};
+      automatic logic second = Features.volume && rest4.probe.slice;
+      rest_q <= rest4;
+      if (Features.cube && rest4.cube) begin
+        automatic size_t last = size[0] - 1'b1;
+        for (int slot = 0; slot < 4; slot++) begin
+          automatic logic [2:0] face = rest4.probe.face[slot];
+          automatic seam_t column = Seams[{face, 1'b0, !outside[0][0][slot]}];
+          automatic seam_t row = Seams[{face, 1'b1, !outside[1][0][slot]}];
+          row_q[slot] <= {row.reversed, row.reversed ? last : size_t'(0)};
+          column_q[slot] <= {column.reversed, column.reversed ? last : size_t'(0)};
+          for (int tap = slot; tap < 16; tap += 4) begin
+            // verilator lint_off UNUSEDSIGNAL
+            automatic seam_t seam = beyond_x[tap] ? column : row;  // its direction is dealt with
+            // verilator lint_on UNUSEDSIGNAL
+            automatic source_e along = beyond_x[tap] ? AlongColumn : AlongRow;
+            if (!beyond_x[tap] && !beyond_y[tap]) route_q[tap] <= {Own, Own, seam.far_side, face};
+            else if (seam.along_x) route_q[tap] <= {along, Side, seam.far_side, seam.face};
+            else route_q[tap] <= {Side, along, seam.far_side, seam.face};
           end
-          addressed_q.tile[4*tap+slot] <= {6'(face), y[14:2], x[14:2]};
-          addressed_q.word[4*tap+slot] <= {y[1:0], x[1:0]};
-          texel_taps[4*tap+slot] = used && !border && !corner;
-          border_taps[4*tap+slot] = used && border;
-          corner_taps[4*tap+slot] = used && corner;
         end
+        last_q <= last;
+        border_q <= '0;
+        corner_q <= beyond_x & beyond_y;
+      end else begin
+        route_q <= '0;
+        border_q <= beyond_x | beyond_y | (sliced_q[4] ? {4{outside[2][second]}} : '0);
+        corner_q <= '0;
       end
-
-      addressed_q.footprint.texel_taps <= texel_taps;
-      addressed_q.footprint.border_taps <= border_taps;
-      addressed_q.footprint.corner_taps <= corner_taps;
-      addressed_q.footprint.across <= fraction[0];
-      addressed_q.footprint.down <= fraction[1];
-      addressed_q.footprint.routing <= rest.probe.routing;
-      addressed_q.level <= rest.probe.level;
-      addressed_q.surface <= rest.surface;
     end
   end
 
-  // A slot with no weight has no taps.
+  // Stage 6.
+
+  function automatic size_t along(edge_t its, size_t index);
+    return size_t'(add_or_subtract(32'(its.origin), 32'(index), its.reversed));
+  endfunction
+
+  function automatic size_t follow(source_e source, int tap, size_t x, size_t y);
+    if (source == AlongRow) return along(row_q[tap%4], x);
+    if (source == AlongColumn) return along(column_q[tap%4], y);
+    return last_q;
+  endfunction
+
+  // A volume's second slice has its share rounded down, and the first the rest.
+  function automatic weight_t slice_weight(weight_t weight, logic [7:0] depth);
+    logic [8:0] share = rest_q.probe.slice ? 9'(depth) : 9'd256 - 9'(depth);
+    return weight_t'((25'(weight) * 25'(share) + 25'({8{!rest_q.probe.slice}})) >> 8);
+  endfunction
+
+  addressed_probe_t addressed_q;  // with all its taps, whatever their weight
+  logic [3:0] blends_x_q, blends_y_q;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[5]) begin
+      automatic logic has_r = has_slices(Features) && sliced_q[5];
+      automatic logic second = Features.volume && rest_q.probe.slice;
+      automatic logic gather = Features.gather && rest_q.gather;
+
+      for (int slot = 0; slot < 4; slot++) begin
+        automatic logic [11:0] layer = has_r ? 12'(texel[2][slot][second]) : '0;
+        automatic weight_t weight = rest_q.probe.weight[slot];
+        if (Features.volume) weight = slice_weight(weight, has_r ? fraction[2][slot] : '0);
+        if (Features.cube && rest_q.cube) layer = (layer << 2) + (layer << 1);
+        addressed_q.footprint.weight[slot] <= weight;
+        addressed_q.first_slice[slot] <= layer;
+        blends_x_q[slot] <= gather || fraction[0][slot] != '0;
+        blends_y_q[slot] <= gather || fraction[1][slot] != '0;
+
+        for (int tap = slot; tap < 16; tap += 4) begin
+          automatic size_t own_x = size_t'(texel[0][slot][tap/4%2]);
+          automatic size_t own_y = size_t'(texel[1][slot][tap/8]);
+          automatic route_t route = route_q[tap];
+          automatic size_t x = own_x, y = own_y;
+          if (route.x != Own) x = follow(route.x, tap, own_x, own_y);
+          if (route.y != Own) y = follow(route.y, tap, own_x, own_y);
+          if (route.x == Side && !route.far_side) x = '0;
+          if (route.y == Side && !route.far_side) y = '0;
+          addressed_q.tile[tap] <= {6'(route.face), y[14:2], x[14:2]};
+          addressed_q.word[tap] <= {y[1:0], x[1:0]};
+        end
+      end
+
+      addressed_q.footprint.texel_taps <= '1;
+      addressed_q.footprint.border_taps <= border_q;
+      addressed_q.footprint.corner_taps <= corner_q;
+      addressed_q.footprint.across <= fraction[0];
+      addressed_q.footprint.down <= fraction[1];
+      addressed_q.footprint.routing <= rest_q.probe.routing;
+      addressed_q.level <= rest_q.probe.level;
+      addressed_q.surface <= rest_q.surface;
+    end
+  end
+
+  // A tap with no weight is left out.
   always_comb begin
     automatic logic [3:0] weighted;
+    automatic taps_t used = {blends_x_q & blends_y_q, blends_y_q, blends_x_q, 4'hf};
     for (int slot = 0; slot < 4; slot++) weighted[slot] = addressed_q.footprint.weight[slot] != '0;
+    used &= {4{weighted}};
     addressed_o = addressed_q;
-    addressed_o.footprint.texel_taps &= {4{weighted}};
-    addressed_o.footprint.border_taps &= {4{weighted}};
-    addressed_o.footprint.corner_taps &= {4{weighted}};
+    addressed_o.footprint.border_taps &= used;
+    addressed_o.footprint.corner_taps &= used;
+    addressed_o.footprint.texel_taps &=
+        used & ~addressed_q.footprint.border_taps & ~addressed_q.footprint.corner_taps;
   end
 
 endmodule

@@ -15,13 +15,13 @@ module tex_wrap
     input  logic [3:0]            level_i,
     input  logic                  linear_i,
     input  position_t [3:0]       position_i,
-    output size_t                 size_o,
+    output size_t                 size_o,     // stage 4
+    output logic [1:0][3:0]       outside_o,  // stage 4: [index][slot]
     output logic [3:0][1:0][15:0] texel_o,    // [slot][index], border texels counted
-    output logic [1:0][3:0]       outside_o,  // [index][slot]
     output logic [3:0][7:0]       fraction_o
 );
 
-  typedef logic signed [17:0] index_t;
+  typedef logic signed [16:0] index_t;
 
   typedef struct packed {
     size_t size;  // of the level
@@ -84,93 +84,111 @@ module tex_wrap
       .clk_i, .enable_i(enable_i[2:1]), .data_i(side1_q), .data_o(side3)
   );
 
-  // Stage 4: what becomes of an index below and above the level. GL_CLAMP holds the coordinate, so
-  // only a blend's first index can be in the border below, and only its second above.
-
-  side_t side4_q;
-  logic mirrors3, mirrors_q, travels_q;
-  logic [1:0] border_below_q, border_above_q;
-  logic [1:0][15:0] below_q, above_q;  // the texel; or where an offset travels, what is added
-
-  assign mirrors3 = side3.wrap inside {WrapMirroredRepeat, WrapMirrorClampToEdge};
-
-  always_ff @(posedge clk_i) begin
-    if (enable_i[3]) begin
-      automatic logic [15:0] size = 16'(side3.size), last = size - 1'b1;
-      automatic logic repeats = side3.wrap == WrapRepeat;
-      automatic logic travels = Features.offset && is_periodic(side3.wrap);
-      for (int i = 0; i < 2; i++) begin
-        automatic logic clamps = side3.wrap == WrapClamp, borders = side3.wrap == WrapClampToBorder;
-        automatic logic border_below = borders || (clamps && i == 0 && side3.blends);
-        automatic logic border_above = borders || (clamps && i == 1);
-        automatic logic [15:0] below = repeats ? last : '0, above = repeats ? '0 : last;
-        if (travels) {below, above} = {size, repeats ? ~last : size << 1};
-        below_q[i] <= below + 16'(side3.border && !border_below);
-        above_q[i] <= above + (side3.border ? 16'd1 << border_above : '0);
-        border_below_q[i] <= border_below;
-        border_above_q[i] <= border_above;
-      end
-      side4_q <= side3;
-      mirrors_q <= mirrors3;
-      travels_q <= travels;
-    end
-    if (enable_i[4]) size_o <= side4_q.size;
-  end
-
-  // Returns {outside, texel}.
-  function automatic logic [16:0] wrap(int i, index_t index, logic above);
-    logic below = index < 0 && !mirrors_q;
-    logic turned = (index < 0 && mirrors_q) != (above && mirrors_q && travels_q);
-    logic [15:0] start = below ? below_q[i] : above ? above_q[i] : 16'(side4_q.border);
-    logic [15:0] moved = (below || above) && !travels_q ? '0 : 16'(index) ^ {16{turned}};
-    logic in_border = below ? border_below_q[i] : above && border_above_q[i];
-    logic is_texel = !side4_q.whole || index == -1 || index == index_t'(side4_q.size);
-    return {
-      in_border && !(side4_q.border && is_texel),
-      Features.offset || Features.border_texels ? 16'(add(32'(start), 32'(moved))) : start | moved
-    };
-  endfunction
+  // verilator lint_off UNUSEDSIGNAL
+  logic signed [44:0] texels[4];  // stage 3, Q16.28, of which eight fraction bits are kept
+  // verilator lint_on UNUSEDSIGNAL
 
   for (genvar slot = 0; slot < 4; slot++) begin : g_slot
-    // verilator lint_off UNUSEDSIGNAL
-    logic signed [45:0] texels;  // stage 3, Q17.28, of which eight fraction bits are kept
-    // verilator lint_on UNUSEDSIGNAL
-    index_t index_q[2];
-    logic [1:0] beyond_q;
-    logic [7:0] fraction_q;
-
-    tex_multiply #(.WideBits(34), .NarrowBits(16), .Bits(46)) scale (
+    tex_multiply #(.WideBits(34), .NarrowBits(16), .Bits(45)) scale (
         .clk_i,
         .enable_i(enable_i[2:1]),
         .wide_i(position_q[slot]),
         .narrow_i(16'(scale_q)),
-        .addend_i({32'(nudge_q), 14'b0}),
-        .result_o(texels)
+        .addend_i({31'(nudge_q), 14'b0}),
+        .result_o(texels[slot])
     );
+  end
 
-    always_ff @(posedge clk_i) begin
-      if (enable_i[3]) begin
+  // Stage 4. An index is far if it is past the level's end once it is mirrored at zero, and `moved`
+  // is the index one size nearer to zero. Each texel is then a start plus a term:
+  //
+  //                      negative     negative and far    far
+  //   repeat             moved                            moved
+  //   mirrored repeat    ~index       size + moved        size + ~moved
+  //   the clamps         0            0                   size + ~0
+  //   mirror and clamp   ~index       size + ~0           size + ~0
+  //
+  // A carry into that sum counts the border texel below.
+
+  typedef logic [1:0][3:0] flags_t;  // [index][slot]
+
+  function automatic flags_t all(logic flag);
+    return {8{flag}};
+  endfunction
+
+  logic [1:0][3:0][15:0] start_q, index_q, moved_q;
+  flags_t within_q, inverts_q, carry_q;
+  logic [3:0][7:0] fraction_q;
+  logic [3:0] halfway_q;
+  logic periodic_q, blends_q, wraps_round_q;
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i[3]) begin
+      automatic logic periodic = is_periodic(side3.wrap), repeats = side3.wrap == WrapRepeat;
+      automatic logic mirrors = side3.wrap inside {WrapMirroredRepeat, WrapMirrorClampToEdge};
+      automatic logic clamps = side3.wrap == WrapClamp;
+      automatic flags_t negative, moved_negative, below, above, in_border;
+      automatic logic [3:0] at_size, past_half;
+
+      for (int slot = 0; slot < 4; slot++) begin
+        automatic index_t index = texels[slot][44:28];
+        automatic index_t moved = 17'(add_or_subtract(32'(index), 32'(side3.size), !index[16]));
+        at_size[slot] = moved == '0;
+        past_half[slot] = texels[slot][27];
+        fraction_q[slot] <= texels[slot][27:20];
         for (int i = 0; i < 2; i++) begin
-          automatic index_t index = texels[45:28] + 18'(i);
-          automatic index_t mirrored = index ^ {18{index < 0 && mirrors3}};
-          index_q[i] <= index;
-          // The sign of size - mirrored - 1/2.
-          beyond_q[i] <= 1'((20'({side3.size, 1'b0}) - {mirrored[17], mirrored, 1'b1}) >> 19);
+          negative[i][slot] = index[16];
+          moved_negative[i][slot] = moved[16];
+          index_q[i][slot] <= index[15:0];
+          moved_q[i][slot] <= moved[15:0];
+          index++;
+          moved++;
         end
-        fraction_q <= texels[27:20];
       end
 
-      if (enable_i[4]) begin
-        automatic logic [16:0] first = wrap(0, index_q[0], beyond_q[0]);
-        automatic logic [16:0] second = wrap(1, index_q[1], beyond_q[1]);
-        automatic logic past_edge = index_q[1] < 0 || beyond_q[0] ||
-            (fraction_q[7] ? beyond_q[1] : index_q[0] < 0);
-        texel_o[slot] <= {second[15:0], first[15:0]};
-        outside_o[0][slot] <= first[16];
-        outside_o[1][slot] <= second[16];
-        // Two taps on one texel are one tap.
-        if (!side4_q.blends || first == second) fraction_o[slot] <= '0;
-        else fraction_o[slot] <= side4_q.wrap == WrapClamp && past_edge ? 8'd128 : fraction_q;
+      below = negative & ~all(mirrors);
+      above = ~below & ~(negative ^ moved_negative) & ~(negative ^ {2{negative[0]}});
+      // GL_CLAMP holds the coordinate, so only a blend's first index can be in the border below,
+      // and only its second above.
+      if (clamps) in_border = {above[1], side3.blends ? below[0] : 4'b0};
+      else in_border = (below | above) & all(side3.wrap == WrapClampToBorder);
+
+      for (int i = 0; i < 2; i++)
+        for (int slot = 0; slot < 4; slot++)
+          start_q[i][slot] <= above[i][slot] && !repeats ? 16'(side3.size) : '0;
+      within_q <= ~(below | above);
+      if (periodic) inverts_q <= (negative ^ above) & all(mirrors);
+      else inverts_q <= above & ~(in_border & all(side3.border)) | ~above & negative & all(mirrors);
+      carry_q <= all(side3.border) & ~(in_border & below);
+      // Border texels stand in for the border colour, but a fetch finds only those at -1 and size.
+      if (!side3.border) outside_o <= in_border;
+      else if (side3.whole) outside_o <= {4'b0, in_border[0] & (negative[1] | above[0] & ~at_size)};
+      else outside_o <= '0;
+      halfway_q <= clamps ? below[1] | above[0] | past_half & above[1] | ~past_half & below[0] : '0;
+      periodic_q <= periodic;
+      blends_q <= side3.blends;
+      wraps_round_q <= repeats && side3.size != 1;
+      size_o <= side3.size;
+    end
+  end
+
+  // Stage 5.
+
+  function automatic size_t texel_of(int i, int slot);
+    logic [15:0] term = within_q[i][slot] ? index_q[i][slot] : periodic_q ? moved_q[i][slot] : '0;
+    term ^= {16{inverts_q[i][slot]}};
+    return size_t'(add(32'({start_q[i][slot], 1'b1}), 32'({term, carry_q[i][slot]})) >> 1);
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i[4]) begin
+      for (int slot = 0; slot < 4; slot++) begin
+        automatic size_t first = texel_of(0, slot), second = texel_of(1, slot);
+        // Two taps on one texel are one tap. Unless they wrap round, they are at most one apart.
+        automatic logic differ =
+            wraps_round_q || first[0] != second[0] || outside_o[0][slot] != outside_o[1][slot];
+        texel_o[slot] <= {16'(second), 16'(first)};
+        fraction_o[slot] <= !blends_q || !differ ? '0 : halfway_q[slot] ? 8'd128 : fraction_q[slot];
       end
     end
   end

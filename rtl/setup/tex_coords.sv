@@ -1,5 +1,5 @@
 // The coords stage: binary32 coordinates to fixed-point positions, and their derivatives.
-// Latency CoordsLatency, most of which only a cube needs. Never stalls.
+// Latency CoordsLatency, and 13 for the positions; most of that only a cube needs. Never stalls.
 module tex_coords
   import tex_pkg::*;
   import tex_stage_pkg::*;
@@ -14,8 +14,9 @@ module tex_coords
     input  axis_t [2:0]  axes_i,  // which gives these two cycles later; sizes are for tex_wrap
     // verilator lint_on UNUSEDSIGNAL
     input  target_e      target_i,
-    output logic         valid_o,
+    output logic         coords_valid_o,
     output coords_t      coords_o,
+    output logic         valid_o,
     output derivatives_t derivatives_o,
     output logic         spans_faces_o
 );
@@ -24,85 +25,66 @@ module tex_coords
   localparam int unsigned PositionAxes = has_slices(Features) ? 3 : 2;
   localparam int unsigned ChangeAxes = Features.volume || Features.cube ? 3 : 2;
 
-  // Bit n: stage n holds a quad; one with a t axis, with an r axis, with three changes, on a cube.
-  logic [Last:1] valid_q;
-  logic [Last-1:1] tall_q, sliced_q, deep_q, cube_q;
-  logic tall, sliced, deep, cube, volume;
+  // Bit n: stage n holds a quad; one with an r axis, with three changes, on a cube.
+  // verilator lint_off UNUSEDSIGNAL
+  logic [Last:1] valid_q, sliced_q, deep_q, cube_q;  // each is needed only so far
+  // verilator lint_on UNUSEDSIGNAL
+  logic sliced, deep, cube, volume;
 
-  assign tall = valid_i && !(target_i inside {Target1d, Target1dArray});
   assign volume = Features.volume && valid_i && target_i == Target3d;
   assign sliced = volume || (Features.array && valid_i && target_i >= Target2dArray);
   assign cube = Features.cube && valid_i && is_cube(target_i);
   assign deep = cube || volume;
+  assign coords_valid_o = valid_q[13];
   assign valid_o = valid_q[Last];
 
   tex_valids #(.Latency(Last)) valids (.clk_i, .rst_i, .valid_i, .valid_o(valid_q));
-  tex_valids #(.Latency(Last - 1)) talls (.clk_i, .rst_i, .valid_i(tall), .valid_o(tall_q));
-  tex_valids #(.Latency(Last - 1)) slices (.clk_i, .rst_i, .valid_i(sliced), .valid_o(sliced_q));
-  tex_valids #(.Latency(Last - 1)) deeps (.clk_i, .rst_i, .valid_i(deep), .valid_o(deep_q));
-  tex_valids #(.Latency(Last - 1)) cubes (.clk_i, .rst_i, .valid_i(cube), .valid_o(cube_q));
+  tex_valids #(.Latency(Last)) slices (.clk_i, .rst_i, .valid_i(sliced), .valid_o(sliced_q));
+  tex_valids #(.Latency(Last)) deeps (.clk_i, .rst_i, .valid_i(deep), .valid_o(deep_q));
+  tex_valids #(.Latency(Last)) cubes (.clk_i, .rst_i, .valid_i(cube), .valid_o(cube_q));
 
-  // Stage 1.
+  // Stages 1 and 2: every float becomes normal or zero.
 
-  float_t [2:0][3:0] floats_q;
-  float_t [3:0] third_q;  // the layer is the last coordinate, and goes to the r axis
   // verilator lint_off UNUSEDSIGNAL
-  float_t [2:0][1:0] given_q;  // without volumes and cubes there is no third gradient
+  float_t [2:0][3:0] flushed_q, floats_q;
+  float_t [2:0][1:0] flushed_given_q, given_q;  // without volumes and cubes there is no third
+  float_t [3:0] flushed_last_q, last_q;  // a layer is the last coordinate, and goes to the r axis
   // verilator lint_on UNUSEDSIGNAL
-  logic gradients_q;
+  logic [2:1] gradients_q;
 
   always_ff @(posedge clk_i) begin
     if (valid_i) begin
-      automatic logic [1:0] last = target_i == TargetCubeArray ? 2'd3 : tall ? 2'd2 : 2'd1;
-      for (int lane = 0; lane < 4; lane++) begin
-        for (int axis = 0; axis < 3; axis++)
-          if (axis < 2 || deep) floats_q[axis][lane] <= sanitize(quad_i.coords[axis][lane]);
-        if (sliced) third_q[lane] <= sanitize(quad_i.coords[last][lane]);
-      end
-      gradients_q <= Features.gradients && quad_i.lod_source == LodGradients;
-      if (quad_i.lod_source == LodGradients)
-        for (int axis = 0; axis < 3; axis++)
-          given_q[axis] <= {sanitize(quad_i.dy[axis]), sanitize(quad_i.dx[axis])};
+      automatic logic flat = target_i inside {Target1d, Target1dArray};
+      automatic logic [1:0] last = target_i == TargetCubeArray ? 2'd3 : flat ? 2'd1 : 2'd2;
+      automatic logic gradients = Features.gradients && quad_i.lod_source == LodGradients;
+      for (int axis = 0; axis < 3; axis++)
+        if (axis < 2 || deep) begin
+          automatic logic absent = axis == 1 && flat;
+          for (int lane = 0; lane < 4; lane++)
+            flushed_q[axis][lane] <= absent ? '0 : flush(quad_i.coords[axis][lane]);
+          if (gradients)
+            flushed_given_q[axis] <= absent ? '0 : {flush(quad_i.dy[axis]), flush(quad_i.dx[axis])};
+        end
+      if (sliced)
+        for (int lane = 0; lane < 4; lane++) flushed_last_q[lane] <= flush(quad_i.coords[last][lane]);
+      gradients_q[1] <= gradients;
+    end
+
+    if (valid_q[1]) begin
+      for (int axis = 0; axis < 3; axis++)
+        if (axis < 2 || deep_q[1]) begin
+          for (int lane = 0; lane < 4; lane++) floats_q[axis][lane] <= finite(flushed_q[axis][lane]);
+          if (gradients_q[1])
+            for (int step = 0; step < 2; step++)
+              given_q[axis][step] <= finite(flushed_given_q[axis][step]);
+        end
+      if (sliced_q[1])
+        for (int lane = 0; lane < 4; lane++) last_q[lane] <= finite(flushed_last_q[lane]);
+      gradients_q[2] <= gradients_q[1];
     end
   end
 
-  // Stages 2 to 5: positions. One that does not repeat stays within 1024 widths.
-
-  for (genvar axis = 0; axis < PositionAxes; axis++) begin : g_position
-    position_t [3:0] early, late;
-    logic whole;
-
-    assign whole = (Features.fetch || (Features.array && axis == 2)) && axes_i[axis].whole;
-
-    for (genvar lane = 0; lane < 4; lane++) begin : g_lane
-      float_t f_q;
-
-      always_ff @(posedge clk_i)
-        if (valid_q[1]) f_q <= axis == 2 ? third_q[lane] : floats_q[axis][lane];
-
-      tex_to_position convert (
-          .clk_i,
-          .enable_i(axis == 2 ? sliced_q[4:2] : valid_q[4:2]),
-          .mantissa_i(value_t'(mantissa_of(f_q[30:0]))),
-          .negative_i(f_q[31]),
-          .shift_i(hold_shift(
-              10'(f_q[30:23]) - (whole ? 10'd136 : 10'd122), is_periodic(axes_i[axis].wrap), 14
-          )),
-          .position_o(early[lane])
-      );
-    end
-
-    tex_bypass #(.T(position_t [3:0]), .Depth(Last - 5)) bypass (
-        .clk_i,
-        .rst_i,
-        .put_i(axis == 2 ? sliced_q[5] : valid_q[5]),
-        .data_i(early),
-        .take_i(axis == 2 ? sliced_q[Last-1] : valid_q[Last-1]),
-        .data_o(late)
-    );
-  end
-
-  // Stages 2 to 5: changes from lane 0. A given gradient passes as itself less zero.
+  // Stages 3 to 8: changes from lane 0.
 
   // verilator lint_off UNUSEDSIGNAL
   float_t [2:0][1:0] change;  // only a cube needs their lowest bits
@@ -114,9 +96,11 @@ module tex_coords
       if (axis < ChangeAxes) begin : g_present
         tex_subtract subtract (
             .clk_i,
-            .enable_i(axis == 2 ? deep_q[4:1] : valid_q[4:1]),
-            .a_i(gradients_q ? given_q[axis][step] : floats_q[axis][step+1]),
-            .b_i(gradients_q ? '0 : floats_q[axis][0]),
+            .enable_i(axis == 2 ? deep_q[7:2] : valid_q[7:2]),
+            .a_i(floats_q[axis][step+1]),
+            .b_i(floats_q[axis][0]),
+            .is_given_i(gradients_q[2]),
+            .given_i(given_q[axis][step]),
             .difference_o(change[axis][step])
         );
         assign early_derivatives[axis][step] = change[axis][step][31:8];
@@ -126,57 +110,144 @@ module tex_coords
     end
   end
 
-  tex_bypass #(.T(derivative_t [ChangeAxes-1:0][1:0]), .Depth(Last - 5)) change_bypass (
+  tex_bypass #(.T(derivative_t [ChangeAxes-1:0][1:0]), .Depth(Last - 8)) change_bypass (
       .clk_i,
       .rst_i,
-      .put_i(valid_q[5]),
+      .put_i(valid_q[8]),
       .data_i(early_derivatives),
       .take_i(valid_q[Last-1]),
       .data_o(late_derivatives)
   );
 
-  // The last stage: a cube's results take the place of the plain ones.
+  // Stages 3 to 17: a cube's quotients and derivatives.
 
+  logic [1:0][3:0] face_negative;
+  logic [1:0][3:0][7:0] face_gap;
+  logic [23:0] face_mantissa[2][4];
   logic [3:0][2:0] face;
-  logic [1:0][3:0][28:0] face_position;
-  derivative_t [1:0][1:0] face_derivatives;
+  face_derivative_t face_derivatives[2][2];  // [dx, dy][s, t]
+  position_t position[PositionAxes][4];
 
   if (Features.cube) begin : g_cube
     tex_cube projection (
         .clk_i,
-        .rst_i,
-        .valid_i(cube_q[Last-2:1]),
+        .valid_i(cube_q[16:2]),
         .direction_i(floats_q),
-        .gradients_i(gradients_q),
+        .gradients_i(gradients_q[2]),
         .change_i(change),
+        .negative_o(face_negative),
+        .gap_o(face_gap),
+        .mantissa_o(face_mantissa),
+        .quotient_i('{position[0][0][28:4], position[1][0][28:4]}),
         .face_o(face),
-        .position_o(face_position),
         .derivatives_o(face_derivatives)
     );
   end else begin : g_no_cube
-    assign {face, face_position, face_derivatives} = '0;
+    assign {face_negative, face_gap, face} = '0;
+    assign face_mantissa = '{'{0, 0, 0, 0}, '{0, 0, 0, 0}};
+    assign face_derivatives = '{'{0, 0}, '{0, 0}};
   end
+
+  // Stages 9 to 13: positions. One that does not repeat stays within 1024 widths.
+
+  typedef struct packed {
+    logic whole, periodic;
+    float_t [3:0] floats;
+  } waiting_t;
+
+  waiting_t early[3], late[3];
+
+  for (genvar axis = 0; axis < 3; axis++) begin : g_waiting
+    assign early[axis] = '{
+        whole: (Features.fetch || (Features.array && axis == 2)) && axes_i[axis].whole,
+        periodic: is_periodic(axes_i[axis].wrap),
+        floats: axis == 2 ? last_q : floats_q[axis]
+    };
+  end
+
+  tex_bypass #(.T(waiting_t [1:0]), .Depth(7)) floats_bypass (
+      .clk_i,
+      .rst_i,
+      .put_i(valid_q[2]),
+      .data_i({early[1], early[0]}),
+      .take_i(valid_q[8]),
+      .data_o({late[1], late[0]})
+  );
+  tex_delay #(.T(waiting_t), .Latency(6)) last_delay (
+      .clk_i, .enable_i(sliced_q[7:2]), .data_i(early[2]), .data_o(late[2])
+  );
+
+  for (genvar axis = 0; axis < PositionAxes; axis++) begin : g_position
+    localparam logic Projects = Features.cube && axis < 2;
+
+    logic [11:8] enable;
+
+    assign enable = axis == 2 ? sliced_q[11:8] : valid_q[11:8];
+
+    for (genvar lane = 0; lane < 4; lane++) begin : g_lane
+      logic [23:0] mantissa_q;
+      logic negative_q;
+      logic signed [9:0] shift_q;
+
+      always_ff @(posedge clk_i)
+        if (enable[8]) begin
+          automatic float_t f = late[axis].floats[lane];
+          automatic logic on_cube = Projects && cube_q[8];
+          automatic logic [7:0] exponent = on_cube ? 8'd4 : f[30:23];
+          automatic logic [7:0] bias = on_cube ? face_gap[axis%2][lane] : late[axis].whole ? 8'd136 : 8'd122;
+          mantissa_q <= mantissa_of(f[30:0]);
+          negative_q <= on_cube ? face_negative[axis%2][lane] : f[31];
+          shift_q <= hold_shift(10'(exponent) - 10'(bias), late[axis].periodic, 14);
+        end
+
+      tex_to_position convert (
+          .clk_i,
+          .enable_i(enable[11:9]),
+          .mantissa_i({1'b0, Projects && cube_q[9] ? face_mantissa[axis%2][lane] : mantissa_q}),
+          .negative_i(negative_q),
+          .shift_i(shift_q),
+          .position_o(position[axis][lane])
+      );
+    end
+  end
+
+  logic [Last-1:13] spans_faces_q;
+
+  always_ff @(posedge clk_i) begin
+    spans_faces_q <= {spans_faces_q[Last-2:13], cube_q[12] && face != {4{face[0]}}};
+    if (valid_q[12]) begin
+      // A quotient in Q1.27 is the distance from the face's centre.
+      for (int axis = 0; axis < 2; axis++)
+        for (int lane = 0; lane < 4; lane++)
+          coords_o.position[axis][lane] <= position[axis][lane] + position_t'({cube_q[12], 27'b0});
+      for (int lane = 0; lane < 4; lane++)
+        coords_o.position[2][lane] <= PositionAxes == 3 ? position[PositionAxes-1][lane] : '0;
+      coords_o.face <= Features.cube && cube_q[12] ? face : '0;
+    end
+  end
+
+  // The last stage: a cube's derivatives take the place of the plain ones.
+
+  function automatic derivative_t held(face_derivative_t d);
+    logic signed [9:0] exponent = d.exponent + 10'(d.mantissa[16]);
+    if (d.mantissa[16:15] == '0 || exponent <= 0) return '0;
+    return '{
+        sign: d.sign,
+        exponent: exponent > 255 ? 8'hff : exponent[7:0],
+        fraction: d.mantissa[16] ? d.mantissa[15:1] : d.mantissa[14:0]
+    };
+  endfunction
 
   always_ff @(posedge clk_i) begin
     if (valid_q[Last-1]) begin
       automatic logic on_cube = Features.cube && cube_q[Last-1];
-      automatic logic has_r = PositionAxes == 3 && sliced_q[Last-1];
       automatic logic changes_r = Features.volume && deep_q[Last-1] && !on_cube;
-      coords_o.position[2] <= has_r ? g_position[PositionAxes-1].late : '0;
-      derivatives_o[2] <= changes_r ? late_derivatives[ChangeAxes-1] : '0;
-      if (on_cube) begin
+      if (on_cube)
         for (int axis = 0; axis < 2; axis++)
-          for (int lane = 0; lane < 4; lane++)
-            coords_o.position[axis][lane] <= position_t'(face_position[axis][lane]);
-        derivatives_o[1:0] <= face_derivatives;
-      end else begin
-        coords_o.position[0] <= g_position[0].late;
-        coords_o.position[1] <= tall_q[Last-1] ? g_position[1].late : '0;
-        derivatives_o[0] <= late_derivatives[0];
-        derivatives_o[1] <= tall_q[Last-1] ? late_derivatives[1] : '0;
-      end
-      coords_o.face <= on_cube ? face : '0;
-      spans_faces_o <= on_cube && face != {4{face[0]}};
+          derivatives_o[axis] <= {held(face_derivatives[1][axis]), held(face_derivatives[0][axis])};
+      else derivatives_o[1:0] <= late_derivatives[1:0];
+      derivatives_o[2] <= changes_r ? late_derivatives[ChangeAxes-1] : '0;
+      spans_faces_o <= spans_faces_q[Last-1];
     end
   end
 

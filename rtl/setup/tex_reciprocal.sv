@@ -7,26 +7,30 @@ module tex_reciprocal (
     output logic [26:0] reciprocal_o
 );
 
-  typedef logic [10:0] guesses_t[512];
+  // The table holds each guess with both signs, so that no product has to be negated.
+  typedef logic [21:0] guesses_t[512];
 
   function automatic guesses_t make_guesses();
-    for (int i = 0; i < 512; i++) make_guesses[i] = 11'((1 << 21) / (1025 + 2 * i));
+    for (int i = 0; i < 512; i++) begin
+      logic [10:0] guess = 11'((1 << 21) / (1025 + 2 * i));
+      make_guesses[i] = {-guess, guess};
+    end
   endfunction
 
-  localparam guesses_t Guesses = make_guesses();
+  (* rom_style = "block" *) logic [21:0] guesses_q[512] = make_guesses();
 
   logic [23:0] mantissa_q;
-  logic [10:0] guess1_q, guess2_q, guess3_q;
+  logic [10:0] minus_guess_q, guess1_q, guess2_q, guess3_q;
   logic signed [17:0] shortfall_q, correction_q;  // Q0.26
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
       mantissa_q <= {1'b1, fraction_i};
-      guess1_q <= Guesses[fraction_i[22:14]];
+      {minus_guess_q, guess1_q} <= guesses_q[fraction_i[22:14]];
     end
     if (enable_i[1]) begin
-      // The product is so near 2^34 that its low bits say how near.
-      shortfall_q <= ~18'((26'(mantissa_q) * 26'(guess1_q) + {26{1'b1}}) >> 8);
+      // The product is so near -2^34 that its low bits say how near.
+      shortfall_q <= 18'(($signed(26'(mantissa_q)) * 26'($signed({1'b1, minus_guess_q}))) >> 8);
       guess2_q <= guess1_q;
     end
     if (enable_i[2]) begin

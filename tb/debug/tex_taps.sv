@@ -73,6 +73,19 @@ module tex_taps
     control_q <= {control_q[3], state.control_o};
   end
 
+  // The coords stage's positions come before its derivatives.
+
+  coords_t positions;
+
+  tex_bypass #(.T(coords_t), .Depth(tex_pkg::CoordsLatency)) positions_bypass (
+      .clk_i,
+      .rst_i,
+      .put_i(coords.coords_valid_o),
+      .data_i(coords.coords_o),
+      .take_i(coords.valid_o),
+      .data_o(positions)
+  );
+
   assign state_valid = state.shading_valid_o;
   assign coords_valid = coords.valid_o;
   assign lod_valid = planner.valid_o;
@@ -136,10 +149,10 @@ module tex_taps
 
     if (coords_valid && !rst_i) begin
       tex_tap_stage("coords");
-      for (int lane = 0; lane < 4; lane++) tap("face", coords.coords_o.face[lane], lane);
+      for (int lane = 0; lane < 4; lane++) tap("face", positions.face[lane], lane);
       tap("spans_faces", coords.spans_faces_o);
       for (int a = 0; a < 3; a++) begin
-        for (int lane = 0; lane < 4; lane++) tap("position", coords.coords_o.position[a][lane], a, lane);
+        for (int lane = 0; lane < 4; lane++) tap("position", positions.position[a][lane], a, lane);
         for (int d = 0; d < 2; d++) begin
           tap("derivatives.exponent", coords.derivatives_o[a][d].exponent, a, d);
           tap("derivatives.fraction", coords.derivatives_o[a][d].fraction, a, d);

@@ -98,7 +98,7 @@ PROOFS = [
     cache("raw", "-GBanks=2 -GWays=1 -GBusBytes=128", 6),
     cache("burst", "-GBanks=1 -GWays=2 -GBusBytes=32", 6),
     cache("bounded", "-GBanks=2 -GWays=2 -GBusBytes=64", 22, bounded=True),
-    queue(1, 1), queue(2, 3), queue(3, 2), queue(4, 1), queue(7, 5), queue(16, 7), queue(48, 3),
+    queue(1, 1), queue(2, 3), queue(3, 2), queue(4, 1), queue(7, 5), queue(16, 7), queue(52, 3),
 ]
 
 
