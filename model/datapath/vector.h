@@ -33,12 +33,16 @@ enum { VEC_GROUPS = 1 };
 #define TEX_RARE static __attribute__((noinline, unused))
 #define TEX_UNROLL _Pragma("GCC unroll 16")
 
-enum { VEC_LANES = 4 * VEC_GROUPS };
+enum {
+    VEC_LANES = 4 * VEC_GROUPS,
+    VEC_SIXTEEN = 16 / VEC_LANES, /* vectors that hold sixteen words */
+};
 
 typedef int32_t vec __attribute__((vector_size(4 * VEC_LANES)));
 typedef uint32_t uvec __attribute__((vector_size(4 * VEC_LANES)));
 typedef float fvec __attribute__((vector_size(4 * VEC_LANES)));
-typedef long long vec_raw __attribute__((vector_size(4 * VEC_LANES))); /* as intrinsics take it */
+typedef long long vec_raw __attribute__((vector_size(4 * VEC_LANES)));  /* as intrinsics take it */
+typedef uint64_t vec_pairs __attribute__((vector_size(4 * VEC_LANES))); /* of lanes */
 typedef int32_t vec_group __attribute__((vector_size(16), may_alias));
 
 /* In each group, slots a, b, c and d of x (0 to 3) and y (4 to 7). Macros: they must be constant.
@@ -52,6 +56,7 @@ typedef int32_t vec_group __attribute__((vector_size(16), may_alias));
 #define vec_slot(x, a) vec_slots(x, a, a, a, a)
 
 #define VEC_SAME(first, ...) __VA_ARGS__
+#define VEC_LANE_BITS(first, one) (one) << (first), 2 << (first), 4 << (first), 8 << (first)
 
 TEX_INLINE vec vec_all(int32_t value) {
     return (vec){0} + value;
@@ -169,6 +174,21 @@ TEX_INLINE uint32_t vec_bits(vec mask) {
 #endif
 }
 
+/* Bit i says whether `sixteen[i]`, in the bits that are `compared`, is `value`. */
+TEX_INLINE uint32_t vec_find_among_sixteen(const vec *sixteen, uint32_t compared, uint32_t value) {
+#if defined(__AVX512F__)
+    return _mm512_cmpeq_epi32_mask((vec_raw)(*sixteen & (int32_t)compared),
+                                   (vec_raw)vec_all((int32_t)value));
+#else
+    uint32_t found = 0;
+    TEX_UNROLL
+    for (int part = 0; part < VEC_SIXTEEN; part++)
+        found |= vec_bits((sixteen[part] & (int32_t)compared) == (int32_t)value)
+                 << part * VEC_LANES;
+    return found;
+#endif
+}
+
 /* Bit i says whether `four[i]` is `value`. */
 TEX_INLINE uint32_t vec_find_among_four(const uint64_t four[4], uint64_t value) {
 #if defined(__AVX2__)
@@ -181,9 +201,45 @@ TEX_INLINE uint32_t vec_find_among_four(const uint64_t four[4], uint64_t value) 
 #endif
 }
 
+/* Whether 64 bytes are the same in both places. */
+TEX_INLINE bool vec_same_64_bytes(const void *first, const void *second) {
+    vec differences = {0};
+    TEX_UNROLL
+    for (size_t offset = 0; offset < 64; offset += sizeof(vec)) {
+        vec a, b;
+        memcpy(&a, (const char *)first + offset, sizeof a);
+        memcpy(&b, (const char *)second + offset, sizeof b);
+        differences |= a ^ b;
+    }
+    return !vec_bits(differences != 0);
+}
+
 /* Mask of the lanes whose `bits` has bit `index` set. */
 TEX_INLINE vec vec_test_bits(vec bits, vec index) {
     return vec_shift_left(bits, 31 - index) >> 31;
+}
+
+/* Whether sixteen words are the same in both places. */
+TEX_INLINE bool vec_same_sixteen(const void *first, const void *second) {
+    vec differences[VEC_SIXTEEN];
+    TEX_UNROLL
+    for (int part = 0; part < VEC_SIXTEEN; part++) {
+        vec a, b;
+        memcpy(&a, (const char *)first + part * sizeof a, sizeof a);
+        memcpy(&b, (const char *)second + part * sizeof b, sizeof b);
+        differences[part] = a ^ b;
+    }
+    return vec_find_among_sixteen(differences, UINT32_MAX, 0) == 0xffff;
+}
+
+/* Stores lane i where `lanes` has bit i. */
+TEX_INLINE void vec_store_some(vec *to, uint32_t lanes, vec x) {
+#if defined(__AVX512F__)
+    *to = (vec)_mm512_mask_mov_epi32((vec_raw)*to, lanes, (vec_raw)x);
+#else
+    vec bits = {VEC_EACH_GROUP(VEC_LANE_BITS, 1)};
+    *to = vec_select(((int32_t)lanes & bits) == bits, x, *to);
+#endif
 }
 
 /* Each in every slot, over the slots of its group. */
@@ -231,6 +287,39 @@ TEX_INLINE vec vec_load_groups(const void *const sources[VEC_GROUPS], size_t off
     return vec_join(groups);
 }
 
+/* From four vectors that are [row][group][slot] to [group][row][slot]; or `back`. */
+TEX_INLINE void vec_regroup(vec to[4], const vec from[4], bool back) {
+#if defined(__AVX512F__)
+    (void)back;
+    vec_raw low01 = _mm512_shuffle_i32x4((vec_raw)from[0], (vec_raw)from[1], 0x44),
+            high01 = _mm512_shuffle_i32x4((vec_raw)from[0], (vec_raw)from[1], 0xee),
+            low23 = _mm512_shuffle_i32x4((vec_raw)from[2], (vec_raw)from[3], 0x44),
+            high23 = _mm512_shuffle_i32x4((vec_raw)from[2], (vec_raw)from[3], 0xee);
+    to[0] = (vec)_mm512_shuffle_i32x4(low01, low23, 0x88);
+    to[1] = (vec)_mm512_shuffle_i32x4(low01, low23, 0xdd);
+    to[2] = (vec)_mm512_shuffle_i32x4(high01, high23, 0x88);
+    to[3] = (vec)_mm512_shuffle_i32x4(high01, high23, 0xdd);
+#else
+    TEX_UNROLL
+    for (int i = 0; i < 4 * VEC_GROUPS; i++) {
+        int by_row = i % 4 * VEC_GROUPS + i / 4;
+        ((vec_group *)to)[back ? by_row : i] = ((const vec_group *)from)[back ? i : by_row];
+    }
+#endif
+}
+
+/* Four vectors, from memory that is [group][row][slot]. */
+TEX_INLINE void vec_rows_of_groups(vec rows[4], const vec from[4]) {
+    TEX_UNROLL
+    for (int row = 0; row < 4; row++) {
+        vec_group groups[VEC_GROUPS];
+        TEX_UNROLL
+        for (int g = 0; g < VEC_GROUPS; g++)
+            groups[g] = ((const vec_group *)from)[4 * g + row];
+        rows[row] = vec_join(groups);
+    }
+}
+
 /* Four vectors' groups, one group after another: `to` is [group][row][slot]. */
 TEX_INLINE void vec_store_by_group(void *to, size_t group_stride, const vec rows[4]) {
     TEX_UNROLL
@@ -254,6 +343,58 @@ TEX_INLINE void vec_gather_group(vec to[4], int group, const uint32_t *words,
         ((volatile pair *)&to[i / 2])[2 * group + i % 2] =
             words[(uint32_t)two] | (uint64_t)words[two >> 32] << 32;
     }
+}
+
+/* Each lane is word `*index % 16` of row `rows[*index / 16 % count]` in a table of 16 words a row.
+ * `count` is a power of two. */
+TEX_INLINE vec vec_look_up_rows(const uint32_t *table, const uint16_t *rows, uint32_t count,
+                                const vec *index) {
+    vec words = {0};
+#if defined(__AVX512F__)
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < count; row++)
+        words = (vec)_mm512_mask_permutexvar_epi32(
+            (vec_raw)words, vec_find_among_sixteen(index, 16 * (count - 1), 16 * row),
+            (vec_raw)*index, _mm512_loadu_si512(table + 16 * (size_t)rows[row]));
+#else
+    TEX_UNROLL
+    for (int i = 0; i < VEC_LANES; i++) {
+        uint32_t place = ((const volatile uint32_t *)index)[i];
+        words[i] = (int32_t)table[16 * rows[place / 16 & (count - 1)] + place % 16];
+    }
+#endif
+    return words;
+}
+
+/* A crossbar from `count` lines of a table, of sixteen words each. Where `wanted` has bit 4 x row +
+ * slot, that word of `to` becomes the one that `selects[4 x slot + row]` names: 16 x line + word.
+ */
+TEX_INLINE void vec_read_lines(vec *to, uint32_t wanted, const uint32_t *table,
+                               const uint32_t *lines, uint32_t count, const uint8_t selects[16]) {
+#if defined(__AVX512F__)
+    vec bytes = (vec)_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)selects));
+    vec index = bytes >> (vec){0, 0, 0, 0, 8, 8, 8, 8, 16, 16, 16, 16, 24, 24, 24, 24};
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++) {
+        __mmask16 from_line = _mm512_mask_cmpeq_epi32_mask(wanted, (vec_raw)(index & 0xf0),
+                                                           (vec_raw)vec_all(16 * (int32_t)i));
+        *to = (vec)_mm512_mask_permutexvar_epi32((vec_raw)*to, from_line, (vec_raw)index,
+                                                 _mm512_loadu_si512(table + 16 * (size_t)lines[i]));
+    }
+#else
+    (void)count;
+    TEX_UNROLL
+    for (int row = 0; row < 4; row++) {
+        vec_group words, *group = (vec_group *)to + row;
+        TEX_UNROLL
+        for (int slot = 0; slot < 4; slot++) {
+            size_t select = selects[4 * slot + row];
+            words[slot] = (int32_t)table[16 * (size_t)lines[select / 16] + select % 16];
+        }
+        vec_group kept = ((vec_group){1, 2, 4, 8} << 4 * row & (int32_t)wanted) == 0;
+        *group = (*group & kept) | (words & ~kept);
+    }
+#endif
 }
 
 /* From a table of 256 entries. */

@@ -25,22 +25,23 @@ TEX_INLINE void tex_find_raw_beat(texsim_unit *unit, tex_miss *fill) {
 
 TEX_INLINE void tex_fetch(texsim_unit *unit) {
     uint64_t ready_at = unit->r.now + TEX_FIFO_LATENCY;
-    tex_miss *fill = &unit->fills[queue_push(&unit->fill_queue, ready_at)];
-    *fill = unit->misses[queue_head(&unit->miss_queue)];
+    tex_miss *fill = queue_push(&unit->fill_queue, ready_at);
+    *fill = *(const tex_miss *)queue_head(&unit->miss_queue);
+    unit->r.fills_waiting++;
     queue_pop(&unit->miss_queue);
 
     int32_t beats_log2 = tex_read_bytes_log2(fill) - unit->bus_bits;
     if (beats_log2 < 0)
         tex_find_raw_beat(unit, fill);
     if (!fill->raw_hit)
-        unit->reads[queue_push(&unit->read_queue, ready_at)] = (tex_read){
+        *(tex_read *)queue_push(&unit->read_queue, ready_at) = (tex_read){
             fill->address & -(uint64_t)unit->config.bus_bytes, (1 << max_i32(beats_log2, 0)) - 1};
 }
 
 /* The oldest fill, once its victim's last reader has left; otherwise NULL. */
 TEX_INLINE const tex_miss *tex_released_fill(const texsim_unit *unit) {
-    const tex_miss *fill = &unit->fills[queue_head(&unit->fill_queue)];
-    bool released = (int32_t)(unit->pass_queue.popped - fill->release) >= 0;
+    const tex_miss *fill = queue_head(&unit->fill_queue);
+    bool released = (int32_t)(unit->r.passes_read - fill->release) >= 0;
     return queue_shows(&unit->fill_queue, unit->r.now) && released ? fill : NULL;
 }
 
@@ -55,6 +56,7 @@ TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const ui
     unit->r.saw_error |= error;
     unit->r.filling |= 1U << (TEX_BEAT_TO_LINE - 1);
     queue_pop(&unit->fill_queue);
+    unit->r.fills_waiting--;
 }
 
 TEX_INLINE void tex_fill(texsim_unit *unit, const tex_miss *fill, const texsim_inputs *inputs) {

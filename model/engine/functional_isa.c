@@ -1,24 +1,17 @@
-/* The functional engine: every stage in turn, with texels straight from memory. Each stage is a
- * long chain of steps, so it runs over several vectors in a row, which the processor overlaps. */
-#include "model/datapath/plain.h"
-#include "model/datapath/resolve.h"
+/* The functional engine: every stage in turn, with texels straight from memory. */
 #include "model/engine/isa.h"
+#include "model/engine/party.h"
 
 enum { BATCH = 8, QUADS_AHEAD = 128, CACHE_LINE = 64 };
 
-/* A vector's worth of quads. */
-typedef struct party {
-    tex_coords_v coords;
-    tex_plan_v plan;
-    tex_cursor_v cursor;
+/* What a party has between its address stage and its response. */
+typedef struct reading {
+    tex_party *party;
     tex_footprint_v footprint;
     vec index[4], words[4];
     const uint32_t *level[VEC_GROUPS]; /* what the indices count from */
     tex_totals_v totals;
-    vec probes;
-    tex_quads quads; /* the last one stands in for any that are missing */
-    size_t count;
-} party;
+} reading;
 
 typedef struct job {
     const char *next; /* quad */
@@ -28,7 +21,7 @@ typedef struct job {
 } job;
 
 /* Takes as many quads as suit the state. */
-TEX_INLINE bool take_quads(const tex_state *state, job *rest, party *taken) {
+TEX_INLINE bool take_quads(const tex_state *state, job *rest, tex_party *taken) {
     const char *next = rest->next;
     size_t count = 0;
     TEX_UNROLL
@@ -43,37 +36,34 @@ TEX_INLINE bool take_quads(const tex_state *state, job *rest, party *taken) {
     }
     rest->next = next;
     rest->left -= count;
-    taken->count = count;
+    taken->members = count;
     return true;
 }
 
 /* Quads stream in from memory a few at a time, between other work. A prefetch cannot fault. */
-TEX_INLINE void prefetch_quads(const party *work, size_t stride) {
-    uintptr_t ahead = (uintptr_t)work->quads.quad[0] + QUADS_AHEAD * stride;
+TEX_INLINE void prefetch_quads(const tex_party *party, size_t stride) {
+    uintptr_t ahead = (uintptr_t)party->quads.quad[0] + QUADS_AHEAD * stride;
     TEX_UNROLL
     for (size_t line = 0; line < 5 * VEC_GROUPS / 2; line++)
         __builtin_prefetch(
             (const void *)(ahead + line * CACHE_LINE)); // NOLINT(performance-no-int-to-ptr)
 }
 
-TEX_INLINE void address_round(const tex_state *state, const uint32_t *lines, party *work) {
-    tex_probe_v probe;
-    tex_taps_v taps;
-    vec running = ~work->cursor.done;
-    tex_next_round(state, &work->coords, &work->plan, &work->cursor, &probe,
-                   &work->footprint.routing);
-    tex_set_taps(state, &work->coords, &work->plan, &probe, &taps, &work->footprint);
-    tex_level_v level = tex_level_of(state->extent, probe.level);
-    tex_set_indices(state, &level, &taps, work->index);
-    work->probes += running & (int32_t)work->footprint.routing.counted;
-    for (int tap = 0; state->wide && tap < 4; tap++)
-        work->index[tap] = (vec)((uvec)work->index[tap] + (uvec)(work->index[tap] & ~15) +
-                                 16U * work->footprint.routing.half);
+TEX_INLINE void address_round(const tex_state *state, const uint32_t *lines, reading *work) {
+    tex_addresses_v addresses;
+    tex_address_next_round(state, work->party, &addresses, &work->footprint);
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        uvec index = (uvec)addresses.index[tap];
+        if (state->wide)
+            index += (index & ~15U) + 16U * work->footprint.routing.half;
+        work->index[tap] = (vec)index;
+    }
 
     /* The quad's four outer corners reach nearly all of its lines. */
     TEX_UNROLL
     for (int g = 0; g < VEC_GROUPS; g++) {
-        work->level[g] = lines + ((size_t)level.first_tile[4 * g] << (4 + state->wide));
+        work->level[g] = lines + ((size_t)addresses.first_tile[4 * g] << (4 + state->wide));
         const volatile uint32_t *index = (const uint32_t *)work->index + 4 * g;
         TEX_UNROLL
         for (int tap = 0; tap < 4; tap++)
@@ -81,9 +71,9 @@ TEX_INLINE void address_round(const tex_state *state, const uint32_t *lines, par
     }
 }
 
-TEX_INLINE void filter_parties(const tex_state *state, const job *rest, party *batch,
+TEX_INLINE void filter_parties(const tex_state *state, const job *rest, reading *batch,
                                size_t count) {
-    party *running[BATCH];
+    reading *running[BATCH];
     for (size_t i = 0; i < count; i++) {
         running[i] = &batch[i];
         address_round(state, rest->lines, &batch[i]);
@@ -95,10 +85,10 @@ TEX_INLINE void filter_parties(const tex_state *state, const job *rest, party *b
                                  (const uint32_t *)running[i]->index + 4 * g, VEC_LANES);
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
-            party *work = running[i];
-            tex_add_round(state, &work->footprint, work->words, tex_references(state, &work->quads),
-                          &work->totals);
-            if (vec_bits(~work->cursor.done)) {
+            reading *work = running[i];
+            tex_add_round(state, &work->footprint, work->words,
+                          tex_references(state, &work->party->quads), &work->totals);
+            if (tex_has_round_left(work->party)) {
                 address_round(state, rest->lines, work);
                 running[left++] = work;
             }
@@ -107,39 +97,33 @@ TEX_INLINE void filter_parties(const tex_state *state, const job *rest, party *b
     }
 }
 
-TEX_INLINE void respond(const tex_state *state, const party *work, texsim_response *responses) {
-    texsim_response spare[VEC_GROUPS], *to = work->count == VEC_GROUPS ? responses : spare;
-    tex_resolve(state, &work->totals, work->plan.mask, to);
-    TEX_UNROLL
-    for (int g = 0; g < VEC_GROUPS; g++) {
-        to[g].lod = (int16_t)work->plan.lod[4 * g];
-        to[g].tag = 0;
-        to[g].probes = work->probes[4 * g];
-        to[g].mask = work->plan.mask[4 * g];
-        to[g].error = false;
-    }
+TEX_INLINE void respond(const tex_state *state, const reading *work, texsim_response *responses) {
+    tex_party *party = work->party;
+    texsim_response spare[VEC_GROUPS], *to = party->members == VEC_GROUPS ? responses : spare;
+    if (!state->texture.complete)
+        party->probes = vec_all(1); /* the empty one */
+    tex_respond(state, &work->totals, &party->plan.mask, &party->plan.lod, &party->probes, to);
     if (to == spare)
-        memcpy(responses, spare, work->count * sizeof *spare);
+        memcpy(responses, spare, party->members * sizeof *spare);
 }
 
 /* Samples quads for as long as the state suits them. */
 TEX_INLINE void sample_run(const tex_state *state, job *rest) {
-    party batch[BATCH];
+    tex_party parties[BATCH];
+    reading batch[BATCH];
     size_t count;
     do {
-        for (count = 0; count < BATCH && take_quads(state, rest, &batch[count]); count++)
-            tex_set_coords(state, &batch[count].quads, &batch[count].coords);
-        for (party *work = batch; work < batch + count; work++) {
-            tex_set_plan(state, &work->quads, &work->coords, &work->plan);
-            prefetch_quads(work, rest->stride);
-            tex_start_cursor(state, &work->plan, &work->cursor);
-            tex_clear_totals(state, &work->totals);
-            work->probes = vec_all(!state->texture.complete); /* the empty one */
+        for (count = 0; count < BATCH && take_quads(state, rest, &parties[count]); count++) {
+            batch[count].party = &parties[count];
+            tex_clear_totals(state, &batch[count].totals);
         }
+        tex_plan_parties(state, parties, count);
         if (state->texture.complete)
             filter_parties(state, rest, batch, count);
-        for (party *work = batch; work < batch + count; rest->responses += work++->count)
-            respond(state, work, rest->responses);
+        for (size_t i = 0; i < count; rest->responses += parties[i++].members) {
+            prefetch_quads(&parties[i], rest->stride);
+            respond(state, &batch[i], rest->responses);
+        }
     } while (count == BATCH);
 }
 

@@ -2,7 +2,7 @@
 #ifndef MODEL_ENGINE_SHOW_H
 #define MODEL_ENGINE_SHOW_H
 
-#include "model/engine/rounds.h"
+#include "model/engine/split.h"
 
 TEX_INLINE void tex_copy_member(int32_t to[4], const vec *from, int member) {
     memcpy(to, (const vec_group *)from + member, sizeof(vec_group));
@@ -28,10 +28,12 @@ TEX_INLINE uint32_t tex_used_axes(const tex_state *state) {
     return 1 | state->axes[1].used << 1 | state->axes[2].used << 2;
 }
 
-TEX_RARE void tex_show_plan(const texsim_unit *unit, const tex_state *state, uint32_t quad,
-                            int member) {
-    const tex_coords_v *all = &unit->workspace->coords;
-    const tex_plan_v *plans = &unit->workspace->plan;
+TEX_INLINE void tex_show_plan(const texsim_unit *unit, const tex_party *party, int member,
+                              tex_moment when) {
+    const tex_waiting_quad *waiting = party->quads.quad[member];
+    const tex_state *state = waiting->state;
+    const tex_coords_v *all = &party->coords;
+    const tex_plan_v *plans = &party->plan;
     int i = 4 * member;
     tex_coords coords;
     tex_copy_position(&coords.position, all->position, tex_used_axes(state), member);
@@ -58,10 +60,15 @@ TEX_RARE void tex_show_plan(const texsim_unit *unit, const tex_state *state, uin
     plan.linear = plans->linear[i];
     plan.dx_shorter = spread && plans->dx_shorter[i];
     plan.octant = spread ? plans->octant[i] : 0;
-    uint32_t entry = quad & unit->quad_queue.mask;
-    tex_moment when = {unit->quad_queue.ready_at[entry] - TEX_REQUEST_TO_PLAN, quad};
-    unit->observer.planned(unit->observer.context, when, state, &unit->quads[entry], &coords,
-                           &plan);
+    unit->observer.planned(unit->observer.context, when, state, &waiting->quad, &coords, &plan);
+}
+
+/* The party at the head of the quad queue. */
+TEX_RARE void tex_show_party(const texsim_unit *unit, const tex_party *party, uint32_t first_quad) {
+    const tex_slot *slot = unit->quad_queue.head;
+    for (uint32_t member = 0; member < party->members; member++, slot = slot->next)
+        tex_show_plan(unit, party, (int)member,
+                      (tex_moment){slot->ready_at - TEX_REQUEST_TO_PLAN, first_quad + member});
 }
 
 TEX_INLINE void tex_copy_footprint(tex_footprint *to, const tex_footprint_v *all, int member) {
@@ -79,48 +86,85 @@ TEX_INLINE void tex_copy_footprint(tex_footprint *to, const tex_footprint_v *all
     to->last = routing->last[4 * member];
 }
 
-TEX_RARE void tex_show_probe(const texsim_unit *unit, const tex_round *round, int member) {
+TEX_RARE void tex_show_probe(const texsim_unit *unit, tex_addressed_probe shown) {
+    const tex_round *round = shown.round;
+    int member = (int)shown.member;
     const tex_state *state = round->state;
+    const tex_party *party = &unit->workspace->parties[unit->r.parties_started - 1];
     tex_taps taps;
     tex_copy_footprint(&taps.footprint, &round->footprint, member);
     TEX_UNROLL
     for (int tap = 0; tap < 4; tap++) {
-        tex_copy_member(&taps.x[4 * tap], &round->taps.x[tap], member);
-        tex_copy_member(&taps.y[4 * tap], &round->taps.y[tap], member);
-        tex_copy_member(&taps.slice[4 * tap], &round->taps.slice[tap], member);
+        tex_copy_member(&taps.x[4 * tap], &round->addresses.taps.x[tap], member);
+        tex_copy_member(&taps.y[4 * tap], &round->addresses.taps.y[tap], member);
+        tex_copy_member(&taps.slice[4 * tap], &round->addresses.taps.slice[tap], member);
     }
     tex_probe probe;
-    tex_copy_position(&probe.position, round->probe.position, tex_used_axes(state), member);
-    tex_copy_member(probe.weight, &round->probe.weight, member);
-    tex_copy_member_if(state->cube, probe.face, &unit->workspace->coords.face, member);
-    probe.level = round->probe.level[4 * member];
-    probe.slice = round->probe.next_slice[4 * member] & 1;
+    tex_copy_position(&probe.position, round->addresses.probe.position, tex_used_axes(state),
+                      member);
+    tex_copy_member(probe.weight, &round->addresses.probe.weight, member);
+    tex_copy_member_if(state->cube, probe.face, &party->coords.face, member);
+    probe.level = round->addresses.probe.level[4 * member];
+    probe.slice = round->addresses.probe.next_slice[4 * member] & 1;
     probe.half = taps.footprint.half;
     probe.fold = taps.footprint.fold;
     probe.lanes = taps.footprint.lanes;
     probe.counted = taps.footprint.counted;
     probe.last = taps.footprint.last;
-    tex_moment when = {unit->r.now, unit->quad_queue.popped};
+    tex_moment when = {unit->r.now, tex_quad_number(shown)};
     unit->observer.addressed(unit->observer.context, when, state, &probe, &taps);
 }
 
+/* `next_miss` is the slot of the pass's first miss, if it has any. */
+TEX_RARE void tex_show_pass(const texsim_unit *unit, const tex_pass *pass, tex_slot *next_miss) {
+    const tex_observer *observer = &unit->observer;
+    tex_addressed_probe probe = pass->probe;
+    tex_moment when = {unit->r.now, tex_quad_number(probe)};
+    uint32_t ways = unit->config.ways, banks = unit->config.banks;
+    for (uint32_t bank = 0; observer->looked_up && bank < banks; bank++) {
+        uint32_t line = pass->lines[bank];
+        if (line >= tex_line_count(unit))
+            continue;
+        uint64_t tag = unit->tags[line];
+        uint32_t taps =
+            tex_taps_in_bank(probe, bank) & tex_of_member(&probe.round->found_taps, probe.member);
+        tex_lookup lookup = {.address = tex_tag_address(tag),
+                             .bank = bank,
+                             .set = line / (ways * banks),
+                             .way = line % ways,
+                             .line = line,
+                             .taps = taps,
+                             .format = tex_tag_format(tag),
+                             .half = tex_tag_half(tag),
+                             .missed = unit->claim_stamps[line] == tex_pass_stamp(unit),
+                             .replay = taps & tex_of_member(&probe.round->seen_taps, probe.member)};
+        if (lookup.missed) {
+            lookup.release = ((const tex_miss *)slot_entry(next_miss))->release;
+            next_miss = next_miss->next;
+        }
+        observer->looked_up(observer->context, when, &lookup);
+    }
+    if (observer->split)
+        observer->split(observer->context, when, pass->taps, pass->ends_probe);
+}
+
 /* Filters the round ahead of its time. */
-TEX_RARE void tex_show_filter(const texsim_unit *unit, const tex_round *round, int member) {
+TEX_RARE void tex_show_filter(const texsim_unit *unit, tex_addressed_probe shown) {
+    const tex_round *round = shown.round;
+    int member = (int)shown.member;
     const tex_state *state = round->state;
     tex_footprint footprint;
     tex_copy_footprint(&footprint, &round->footprint, member);
-    int32_t words[16];
+    vec words[4];
+    vec_rows_of_groups(words, round->words);
     tex_texels texels = {{{0}}, 0};
     tex_sum sum = {{0}, {0}, {0}};
-    for (int tap = 0; tap < 4; tap++)
-        tex_copy_member(&words[4 * tap], &round->words[tap], member);
     for (int channel = 0; channel < 4; channel++) {
         if (!tex_has_channel(state, &round->footprint, channel))
             continue;
         texels.channels |= 1 << channel;
         vec taps[4];
-        tex_expand(state, &round->footprint, channel, round->words, unit->r.party_read->references,
-                   taps);
+        tex_expand(state, &round->footprint, channel, words, round->first->reply.references, taps);
         for (int tap = 0; tap < 4; tap++)
             tex_copy_member(&texels.tap[tap][4 * channel], &taps[tap], member);
         tex_sum_v term = tex_filter(state, &round->footprint, channel, taps);
@@ -130,7 +174,7 @@ TEX_RARE void tex_show_filter(const texsim_unit *unit, const tex_round *round, i
     }
     tex_moment when = {unit->r.now, unit->r.quads_filtered};
     unit->observer.filtered(unit->observer.context, when, state, &footprint,
-                            (const uint32_t *)words, &texels, &sum);
+                            (const uint32_t *)tex_words_of(shown), &texels, &sum);
 }
 
 #endif

@@ -17,41 +17,42 @@ static void *take(arena *from, size_t count, size_t size) {
     return start;
 }
 
-static void *take_queue(arena *from, tex_queue *queue, uint32_t depth, size_t entry_size) {
-    uint32_t capacity = 1U << ceil_log2(depth);
-    *queue = (tex_queue){.mask = capacity - 1, .depth = depth};
-    queue->ready_at = take(from, capacity, sizeof *queue->ready_at);
-    return take(from, capacity, entry_size);
+static tex_queue take_queue(arena *from, uint32_t depth, size_t entry_size) {
+    size_t stride = sizeof(tex_slot) + ((entry_size + sizeof(tex_slot) - 1) & -sizeof(tex_slot));
+    char *slots = take(from, depth, stride);
+    for (uint32_t i = 0; slots && i < depth; i++)
+        ((tex_slot *)(slots + i * stride))->next = (tex_slot *)(slots + (i + 1) % depth * stride);
+    return (tex_queue){(tex_slot *)slots, (tex_slot *)slots};
 }
 
 static void lay_out(texsim_unit *unit, arena *from) {
     const texsim_config *config = &unit->config;
-    unit->quads = take_queue(from, &unit->quad_queue, TEX_QUAD_DEPTH, sizeof *unit->quads);
-    unit->probes = take_queue(from, &unit->probe_queue, TEX_PROBE_DEPTH, sizeof *unit->probes);
-    unit->passes = take_queue(from, &unit->pass_queue, config->fifo_depth, sizeof *unit->passes);
-    unit->misses = take_queue(from, &unit->miss_queue, config->fifo_depth * config->banks,
-                              sizeof *unit->misses);
-    unit->reads = take_queue(from, &unit->read_queue, TEX_READ_DEPTH, sizeof *unit->reads);
-    unit->fills = take_queue(from, &unit->fill_queue, config->miss_depth, sizeof *unit->fills);
-    unit->responses =
-        take_queue(from, &unit->response_queue, TEX_RESPONSE_DEPTH, sizeof *unit->responses);
+    unit->quad_queue = take_queue(from, TEX_QUAD_DEPTH, sizeof(tex_waiting_quad));
+    unit->probe_queue = take_queue(from, TEX_PROBE_DEPTH, sizeof(tex_addressed_probe));
+    unit->pass_queue =
+        take_queue(from, config->fifo_depth, sizeof(tex_pass) + config->banks * sizeof(uint32_t));
+    unit->miss_queue = take_queue(from, config->fifo_depth * config->banks, sizeof(tex_miss));
+    unit->read_queue = take_queue(from, TEX_READ_DEPTH, sizeof(tex_read));
+    unit->fill_queue = take_queue(from, config->miss_depth, sizeof(tex_miss));
+    unit->response_queue = take_queue(from, TEX_RESPONSE_DEPTH, sizeof(void *));
+    unit->responses = take(from, TEX_RESPONSE_RING + TEX_MAX_PARTY, sizeof *unit->responses);
 
     uint32_t quads =
         1U << ceil_log2(TEX_QUAD_DEPTH + TEX_PROBE_DEPTH + config->fifo_depth + TEX_MAX_PARTY);
-    unit->info_mask = quads - 1;
-    unit->infos = take(from, quads, sizeof *unit->infos);
+    unit->state_mask = quads - 1;
     unit->states = take(from, quads, sizeof *unit->states);
 
     /* Beside the probes in flight, a party at each end may hold a whole quad's rounds. */
     size_t rounds = TEX_PROBE_DEPTH + config->fifo_depth + 2 * TEX_MOST_ROUNDS;
     unit->workspace = take(from, 1, tex_chosen_isa()->workspace_bytes(rounds));
 
-    /* Tags are compared four at a time, so the last set may look past its end. */
-    unit->tags = take(from, tex_line_count(unit) + 3, sizeof *unit->tags);
-    unit->read_stamps = take(from, tex_line_count(unit), sizeof *unit->read_stamps);
-    unit->claim_stamps = take(from, tex_line_count(unit), sizeof *unit->claim_stamps);
-    unit->data = take(from, tex_line_count(unit), TEXSIM_LINE_BYTES);
-    unit->line_errors = take(from, tex_line_count(unit), sizeof *unit->line_errors);
+    /* Tags are compared four at a time, so the spare set may look past its end. */
+    uint32_t lines = tex_line_count(unit) + config->ways;
+    unit->tags = take(from, lines + 3, sizeof *unit->tags);
+    unit->read_stamps = take(from, lines, sizeof *unit->read_stamps);
+    unit->claim_stamps = take(from, lines, sizeof *unit->claim_stamps);
+    unit->data = take(from, lines, TEXSIM_LINE_BYTES);
+    unit->line_errors = take(from, lines, sizeof *unit->line_errors);
     unit->raw_tags = take(from, config->raw_beats, sizeof *unit->raw_tags);
     unit->raw_beats = take(from, config->raw_beats, sizeof *unit->raw_beats);
 }
@@ -60,7 +61,7 @@ texsim_unit *texsim_unit_create(const texsim_config *config) {
     if (texsim_config_check(config))
         return NULL;
     texsim_unit shape = {.config = *config, .tick = tex_chosen_isa()->tick};
-    shape.usual = config->ways == 4;
+    shape.usual = config->ways == 4 && config->banks == 4;
     shape.bank_bits = ceil_log2(config->banks);
     shape.set_bits = ceil_log2(tex_line_count(&shape) / config->ways / config->banks);
     shape.bus_bits = ceil_log2(config->bus_bytes);
@@ -84,8 +85,9 @@ void texsim_unit_destroy(texsim_unit *unit) {
 }
 
 static void empty(tex_queue *queue) {
-    queue->pushed = queue->popped = 0;
-    memset(queue->ready_at, 0xff, (queue->mask + 1) * sizeof *queue->ready_at);
+    while (!slot_is_free(queue->head))
+        queue_pop(queue);
+    queue->tail = queue->head;
 }
 
 void texsim_unit_reset(texsim_unit *unit) {
@@ -97,10 +99,11 @@ void texsim_unit_reset(texsim_unit *unit) {
     for (uint32_t line = 0; line < tex_line_count(unit); line++)
         unit->read_stamps[line] = (TEX_FIRST_PASS - 1) << TEX_STAMP_PASS_SHIFT;
     memset(unit->tags, 0, tex_line_count(unit) * sizeof *unit->tags);
+    memset(unit->claim_stamps, 0, tex_line_count(unit) * sizeof *unit->claim_stamps);
     memset(unit->raw_tags, 0, unit->config.raw_beats * sizeof *unit->raw_tags);
     unit->burst_error = false;
-    unit->r = (tex_registers){
-        .passes = TEX_FIRST_PASS, .sweep_ends_at = 1U << unit->set_bits, .random = 1};
+    unit->r = (tex_registers){.random = 1};
+    unit->r.sweep_ends_at = unit->r.tags_idle_at = 1U << unit->set_bits;
     unit->outputs = (texsim_outputs){.request_ready = true};
 }
 

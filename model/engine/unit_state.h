@@ -10,46 +10,33 @@
 enum {
     TEX_MAX_BANKS = 16,
     TEX_MAX_PARTY = 4,
+    TEX_PARTIES_AHEAD = 4,
     TEX_MOST_ROUNDS = 128, /* 16 points, 2 levels, 2 slices, 2 halves */
+    TEX_RESPONSE_RING = 2 * TEX_RESPONSE_DEPTH,
 };
 
-/* Vectors, whose size depends on the instruction set: see rounds.h. */
+/* Vectors, whose size depends on the instruction set: see round.h. */
 typedef struct tex_round tex_round;
 typedef struct tex_workspace tex_workspace;
 
-/* From the request to the filter. Quads that follow each other with one state are worked on
- * together, as the members of a party. */
-typedef struct tex_quad_info {
-    const tex_state *state;
-    int16_t lod;
+typedef struct tex_waiting_quad {
+    texsim_quad quad;
     uint16_t tag;
-    uint8_t mask;
-    uint8_t member;
-    bool ends_party;
-} tex_quad_info;
+    const tex_state *state;
+} tex_waiting_quad;
 
-/* One member's probe in a round. */
 typedef struct tex_addressed_probe {
     tex_round *round;
-    uint16_t texel_taps;
-    uint8_t flags;
-    uint8_t lines; /* how many distinct ones it reads */
-    uint8_t member;
+    size_t member;
 } tex_addressed_probe;
 
-enum {
-    TEX_PROBE_LAST = 1,    /* of its quad */
-    TEX_PROBE_COUNTED = 2, /* not a wide texel's second half */
-    TEX_PROBE_CLASHES = 4, /* two taps of a slot have the same (x, y) parity */
-};
-
 typedef struct tex_pass {
-    _Alignas(64) uint32_t index[16]; /* of each tap's word in the data RAM */
     tex_addressed_probe probe;
     uint32_t fills_needed;
     uint16_t taps;
-    uint8_t lookups, misses;
-    bool starts_probe, ends_probe;
+    uint8_t lookups;
+    bool ends_probe;
+    uint32_t lines[]; /* by bank */
 } tex_pass;
 
 typedef struct tex_miss {
@@ -87,7 +74,8 @@ TEX_INLINE uint8_t tex_tag_half(uint64_t tag) {
 }
 
 /* A stamp is a pass's number, with its texture's priority above it and four clear bits below. The
- * numbers order the ways of a set as the RTL's ranks do, and their low 16 bits are its readers. */
+ * numbers start at TEX_FIRST_PASS and order the ways of a set as the RTL's ranks do. Their low 16
+ * bits are its readers. */
 enum { TEX_STAMP_PASS_SHIFT = 4, TEX_STAMP_PRIORITY_SHIFT = 60, TEX_FIRST_PASS = 1 << 16 };
 
 typedef struct tex_raw_beat {
@@ -97,23 +85,24 @@ typedef struct tex_raw_beat {
 
 /* All that reset clears. */
 typedef struct tex_registers {
-    tex_round *sent_round;  /* of the last probe of a quad that has more to send */
-    tex_round *party_sent;  /* the first round of the party at the sequencer */
-    tex_round *party_read;  /* and of the one at the read stage */
-    tex_round *free_rounds; /* the newest first, as it is still in the processor's cache */
+    tex_addressed_probe next_probe; /* at the sequencer; it has no round between parties */
+    tex_round *party_read;          /* the first round of the last quad to leave the read stage */
+    tex_round *free_rounds;         /* the newest first, as it is still in the processor's cache */
     uint32_t rounds_made;
+    uint32_t parties_planned, parties_started; /* of the workspace's */
     uint64_t now;
-    uint64_t passes; /* issued, from TEX_FIRST_PASS */
-    uint64_t sweep_ends_at, tags_idle_at;
-    uint32_t states_made, quads_taken, quads_planned, quads_split, quads_filtered, quads_resolved;
+    uint64_t sweep_ends_at;
+    uint64_t tags_idle_at; /* never, while a probe is between passes */
+    uint64_t passes_issued;
+    uint32_t passes_read;
+    uint32_t states_made, quads_taken, quads_started, quads_filtered, quads_resolved;
+    uint32_t misses_found, fills_waiting;
     uint32_t fills_done;
     uint32_t filling; /* a bit for each line in the decoder; bit 0 is written this cycle */
     uint32_t beat_bytes;
     uint32_t next_raw_entry;
-    uint16_t pending_taps, pending_lines, seen_lines; /* of a probe that is between passes */
     uint16_t random;
-    uint8_t probes;
-    bool error, saw_error;
+    bool saw_error;
 } tex_registers;
 
 struct texsim_unit {
@@ -122,25 +111,24 @@ struct texsim_unit {
     texsim_config config;
     tex_tick_function *tick;
     tex_observer observer;
-    bool usual; /* four ways and no observer */
+    bool usual; /* four ways, four banks and no observer */
     int32_t bank_bits, set_bits, bus_bits;
 
-    tex_queue quad_queue, probe_queue, pass_queue, miss_queue, read_queue, fill_queue,
-        response_queue;
-    texsim_quad *quads;
-    tex_addressed_probe *probes;
-    tex_pass *passes;
-    tex_miss *misses, *fills;
-    tex_read *reads;
+    tex_queue quad_queue;     /* of tex_waiting_quad */
+    tex_queue probe_queue;    /* of tex_addressed_probe */
+    tex_queue pass_queue;     /* of tex_pass */
+    tex_queue miss_queue;     /* of tex_miss */
+    tex_queue read_queue;     /* of tex_read */
+    tex_queue fill_queue;     /* of tex_miss */
+    tex_queue response_queue; /* of pointers into `responses` */
+    /* A party's lie in a row, which starts at its first quad's place in the ring. */
     texsim_response *responses;
-
-    /* Rings that hold every quad in flight, so they never fill. Like requests share a state. */
-    tex_quad_info *infos;
+    /* A ring with room for every quad in flight. Like requests share a state. */
     tex_state *states;
-    uint32_t info_mask;
+    uint32_t state_mask;
     tex_workspace *workspace;
 
-    /* By line: [set][bank][way]. */
+    /* By line: [set][bank][way]. A spare set follows the last, for idle banks. */
     uint64_t *tags;         /* 0 where not valid */
     uint64_t *read_stamps;  /* of the last pass to read it */
     uint64_t *claim_stamps; /* of the pass that claimed it */
@@ -151,6 +139,11 @@ struct texsim_unit {
     uint8_t burst[TEXSIM_MAX_BUS_BYTES];
     bool burst_error;
 };
+
+/* Of the pass at the tags stage, without a priority. */
+TEX_INLINE uint64_t tex_pass_stamp(const texsim_unit *unit) {
+    return (TEX_FIRST_PASS + unit->r.passes_issued) << TEX_STAMP_PASS_SHIFT;
+}
 
 TEX_INLINE uint32_t tex_line_count(const texsim_unit *unit) {
     return unit->config.cache_bytes / TEXSIM_LINE_BYTES;

@@ -82,8 +82,8 @@ static inline bool take_response(driver *self, const texsim_response *response, 
 }
 
 /* One cycle. Clears `*request` and `*invalidate` once they have been taken. */
-static inline bool step(driver *self, const texsim_request **request, bool *invalidate,
-                        error *err) {
+static inline __attribute__((always_inline)) bool step(driver *self, const texsim_request **request,
+                                                       bool *invalidate, error *err) {
     const texsim_outputs *outputs = self->device->outputs;
     texsim_inputs inputs = {
         .request = *request, .response_ready = true, .invalidate_valid = *invalidate};
@@ -109,8 +109,8 @@ static inline bool step(driver *self, const texsim_request **request, bool *inva
     return !self->device->mismatch || report_mismatch(self, err);
 }
 
-static bool run(driver *self, const texsim_request *request, bool invalidate, bool drain,
-                error *err) {
+static inline __attribute__((always_inline)) bool run(driver *self, const texsim_request *request,
+                                                      bool invalidate, bool drain, error *err) {
     while (request || invalidate || (drain && self->answered < self->sent))
         if (!step(self, &request, &invalidate, err))
             return false;

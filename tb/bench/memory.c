@@ -17,7 +17,8 @@ bool memory_open(memory *self, const memory_config *config, const texsim_config 
                      .random = seed,
                      .next_base = PAGE_BYTES,
                      .reads = calloc(capacity, sizeof *self->reads),
-                     .read_mask = capacity - 1};
+                     .read_mask = capacity - 1,
+                     .next_beat_at = UINT64_MAX};
     if (config->latency < 1 || config->beat_interval < 1)
         return fail(err, "the memory's latency and beat interval must be at least 1");
     return self->reads || fail(err, "out of memory");
@@ -71,7 +72,7 @@ void memory_share(memory *self, const memory *owner) {
     self->recent = (memory_region){0};
 }
 
-static const uint8_t *bytes_at(memory *self, uint64_t address) {
+static inline const uint8_t *bytes_at(memory *self, uint64_t address) {
     if (address - self->recent.base >= self->recent.size) {
         const memory_region *region = find_region(self, address);
         if (!region)
@@ -81,13 +82,9 @@ static const uint8_t *bytes_at(memory *self, uint64_t address) {
     return self->recent.bytes + (address - self->recent.base);
 }
 
-void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs) {
+void memory_offer_beat(memory *self, texsim_inputs *inputs) {
     static const uint8_t zeros[TEXSIM_MAX_BUS_BYTES];
     const memory_read *read = &self->reads[self->answered & self->read_mask];
-    inputs->ar_ready = self->accepted - self->answered <= self->read_mask;
-    inputs->r_data = NULL;
-    if (self->answered == self->accepted || now < read->ready_at || now < self->bus_free_at)
-        return;
     const uint8_t *bytes = bytes_at(self, read->address);
     inputs->r_data = bytes ? bytes : zeros;
     inputs->r_error = !bytes;
@@ -98,22 +95,28 @@ void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs) {
     }
 }
 
-void memory_clock(memory *self, uint64_t now, const texsim_inputs *inputs,
-                  const texsim_outputs *outputs) {
-    if (inputs->r_data && outputs->r_ready) {
-        memory_read *read = &self->reads[self->answered & self->read_mask];
-        read->address += self->bus_bytes;
-        self->answered += --read->beats == 0;
-        self->bus_free_at = now + self->config.beat_interval;
-    }
-    if (outputs->ar_valid && inputs->ar_ready) {
-        uint32_t jitter = self->config.jitter;
-        uint64_t delay = self->config.latency;
-        if (jitter)
-            delay += random_below(&self->random, jitter + 1);
-        /* The host's own latency hides behind the simulated one. */
-        __builtin_prefetch(bytes_at(self, outputs->ar_address));
-        self->reads[self->accepted++ & self->read_mask] =
-            (memory_read){outputs->ar_address, now + delay, outputs->ar_length + 1U};
-    }
+static void schedule_beat(memory *self) {
+    uint64_t ready_at = self->reads[self->answered & self->read_mask].ready_at;
+    ready_at = ready_at > self->bus_free_at ? ready_at : self->bus_free_at;
+    self->next_beat_at = self->answered == self->accepted ? UINT64_MAX : ready_at;
+}
+
+void memory_end_beat(memory *self, uint64_t now) {
+    memory_read *read = &self->reads[self->answered & self->read_mask];
+    read->address += self->bus_bytes;
+    self->answered += --read->beats == 0;
+    self->bus_free_at = now + self->config.beat_interval;
+    schedule_beat(self);
+}
+
+void memory_accept_read(memory *self, uint64_t now, const texsim_outputs *outputs) {
+    uint32_t jitter = self->config.jitter;
+    uint64_t delay = self->config.latency;
+    if (jitter)
+        delay += random_below(&self->random, jitter + 1);
+    /* The host's own latency hides behind the simulated one. */
+    __builtin_prefetch(bytes_at(self, outputs->ar_address));
+    self->reads[self->accepted++ & self->read_mask] =
+        (memory_read){outputs->ar_address, now + delay, outputs->ar_length + 1U};
+    schedule_beat(self);
 }

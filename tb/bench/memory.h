@@ -36,6 +36,7 @@ typedef struct memory {
     memory_read *reads; /* a ring, answered in order */
     uint32_t accepted, answered, read_mask;
     uint64_t bus_free_at;
+    uint64_t next_beat_at; /* UINT64_MAX with no read to answer */
 
     /* A read outside every region is answered with an error. */
     bool strayed;
@@ -54,11 +55,26 @@ void memory_unmap(memory *self, uint64_t base);
 /* Lends `self` the regions of `owner`, which must not change until a NULL `owner` ends the loan. */
 void memory_share(memory *self, const memory *owner);
 
+/* For the two functions below, which are inline as most cycles need none of these. */
+void memory_offer_beat(memory *self, texsim_inputs *inputs);
+void memory_end_beat(memory *self, uint64_t now);
+void memory_accept_read(memory *self, uint64_t now, const texsim_outputs *outputs);
+
 /* Sets the memory's side of the port for cycle `now`. */
-void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs);
+static inline void memory_drive(memory *self, uint64_t now, texsim_inputs *inputs) {
+    inputs->ar_ready = self->accepted - self->answered <= self->read_mask;
+    inputs->r_data = NULL;
+    if (now >= self->next_beat_at)
+        memory_offer_beat(self, inputs);
+}
 
 /* Carries out that cycle's handshakes. */
-void memory_clock(memory *self, uint64_t now, const texsim_inputs *inputs,
-                  const texsim_outputs *outputs);
+static inline void memory_clock(memory *self, uint64_t now, const texsim_inputs *inputs,
+                                const texsim_outputs *outputs) {
+    if (inputs->r_data && outputs->r_ready)
+        memory_end_beat(self, now);
+    if (outputs->ar_valid && inputs->ar_ready)
+        memory_accept_read(self, now, outputs);
+}
 
 #endif

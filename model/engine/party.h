@@ -1,0 +1,74 @@
+/* A party is a vector's worth of quads with one state, which both engines work on together. Each
+ * stage is a long chain of steps, so it runs over several parties in a row, which the processor
+ * overlaps. */
+#ifndef MODEL_ENGINE_PARTY_H
+#define MODEL_ENGINE_PARTY_H
+
+#include "model/datapath/plain.h"
+#include "model/datapath/resolve.h"
+
+typedef struct tex_party {
+    tex_coords_v coords;
+    tex_plan_v plan;
+    tex_cursor_v cursor;
+    vec probes;      /* so far */
+    tex_quads quads; /* the last member stands in for any that are missing */
+    uint32_t members;
+} tex_party;
+
+TEX_INLINE void tex_plan_parties(const tex_state *state, tex_party *restrict parties,
+                                 size_t count) {
+    for (tex_party *party = parties; party < parties + count; party++)
+        tex_set_coords(state, &party->quads, &party->coords);
+    for (tex_party *party = parties; party < parties + count; party++) {
+        tex_set_plan(state, &party->quads, &party->coords, &party->plan);
+        tex_start_cursor(state, &party->plan, &party->cursor);
+        party->probes = vec_all(0);
+    }
+}
+
+TEX_INLINE bool tex_has_round_left(const tex_party *party) {
+    return vec_bits(~party->cursor.done);
+}
+
+/* A round on its way through the sequencer and the address stage. */
+typedef struct tex_addresses_v {
+    tex_probe_v probe;
+    tex_taps_v taps;
+    vec first_tile; /* of the level */
+    vec index[4];   /* by tap: 16 x tile + word, from there */
+} tex_addresses_v;
+
+TEX_INLINE void tex_address_next_round(const tex_state *state, tex_party *party,
+                                       tex_addresses_v *to, tex_footprint_v *footprint) {
+    vec running = ~party->cursor.done;
+    tex_next_round(state, &party->coords, &party->plan, &party->cursor, &to->probe,
+                   &footprint->routing);
+    tex_set_taps(state, &party->coords, &party->plan, &to->probe, &to->taps, footprint);
+    tex_level_v level = tex_level_of(state->extent, to->probe.level);
+    tex_set_indices(state, &level, &to->taps, to->index);
+    to->first_tile = level.first_tile;
+    party->probes += running & (int32_t)footprint->routing.counted;
+}
+
+/* Of a value that is the same in all slots. */
+TEX_INLINE int32_t tex_of_member(const vec *all, size_t member) {
+    return ((const int32_t *)all)[4 * member];
+}
+
+/* With no tag and no error. */
+TEX_INLINE void tex_respond(const tex_state *state, const tex_totals_v *totals, const vec *mask,
+                            const vec *lod, const vec *probes,
+                            texsim_response responses[VEC_GROUPS]) {
+    tex_resolve(state, totals, *mask, responses);
+    TEX_UNROLL
+    for (int g = 0; g < VEC_GROUPS; g++) {
+        responses[g].lod = (int16_t)tex_of_member(lod, g);
+        responses[g].tag = 0;
+        responses[g].probes = tex_of_member(probes, g);
+        responses[g].mask = tex_of_member(mask, g);
+        responses[g].error = false;
+    }
+}
+
+#endif
