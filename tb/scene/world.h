@@ -2,9 +2,9 @@
 #ifndef TB_SCENE_WORLD_H
 #define TB_SCENE_WORLD_H
 
+#include "tb/scene/linear.h"
 #include "tb/scene/scene.h"
 
-#include <cglm/cglm.h>
 #include <stb_ds.h>
 
 enum { WORLD_MAX_UV_SETS = 8, WORLD_MAX_MAPS = 10 };

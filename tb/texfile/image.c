@@ -70,7 +70,8 @@ static bool decode(const uint8_t *bytes, size_t size, bool srgb, texsim_image *i
         return fail(err, "an image file may have at most 2 GiB");
     if (!size_png(bytes, size, &width, &height) &&
         !stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
-        return fail(err, "not a readable PNG, JPEG, TGA, BMP, Radiance HDR, DDS, KTX or KTX2 file");
+        return fail(err,
+                    "not a readable PNG, JPEG, TGA, BMP, PPM, Radiance HDR, DDS, KTX or KTX2 file");
     bool hdr = stbi_is_hdr_from_memory(bytes, (int)size);
     *image = (texsim_image){.format = hdr ? TEXSIM_RGB9E5 : TEXSIM_RGBA8,
                             .srgb = srgb && !hdr,

@@ -127,8 +127,8 @@ texsim_texture *texfile_load(const char *path, texfile_options options, error *e
 }
 
 bool texfile_is_texture_path(const char *path) {
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp",
-                                             ".hdr", ".dds", ".ktx",  ".ktx2"};
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".ppm",
+                                             ".pgm", ".hdr", ".dds",  ".ktx", ".ktx2"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (path_has_extension(path, extensions[i]))
             return true;

@@ -2,9 +2,9 @@
 #ifndef TB_SCENE_BUILTIN_INK_H
 #define TB_SCENE_BUILTIN_INK_H
 
+#include "tb/scene/linear.h"
 #include "tb/util/random.h"
 
-#include <cglm/cglm.h>
 #include <stb_perlin.h>
 
 static inline float fraction(float x) {
