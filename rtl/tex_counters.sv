@@ -28,7 +28,9 @@ module tex_counters
   always_comb begin
     if (!cache_i.pass_valid)
       cause = cache_i.sweeping ? CycleInvalidate : held_q != '0 ? CyclePipeline : CycleIdle;
-    else if (!cache_i.filled) cause = cache_i.beat ? CycleMemoryBandwidth : CycleMemoryLatency;
+    else if (!cache_i.filled)
+      cause = cache_i.beat ? CycleMemoryBandwidth
+          : cache_i.has_tile ? CycleDecode : CycleMemoryLatency;
     else if (!cache_i.read) cause = CycleResponseStall;
     else if (!cache_i.ends_probe) cause = CycleBankConflict;
     else cause = cache_i.counted ? CycleProbe : CycleWideTexel;

@@ -12,7 +12,9 @@ package tex_pkg;
   localparam int unsigned AddressLatency = 6;
   localparam int unsigned MatchLatency = 1;  // after the probe FIFO, and on its credits
   localparam int unsigned TagsLatency = 3;
-  localparam int unsigned DecodeLatency = 4;
+  localparam int unsigned DirectLatency = 4;  // of the decoder, for uncompressed formats
+  localparam int unsigned Bc1Latency = 3;
+  localparam int unsigned BlockLatency = 9;  // for the other block formats
   localparam int unsigned ReadLatency = 2;
   localparam int unsigned ExpandLatency = 5;
   localparam int unsigned FilterLatency = 12;
@@ -146,7 +148,7 @@ package tex_pkg;
   typedef enum logic [3:0] {
     CountQuads, CountProbes, CountLookups, CountMisses, CountRawHits, CountBeats,
     CycleProbe, CycleBankConflict, CycleWideTexel, CycleMemoryLatency, CycleMemoryBandwidth,
-    CycleResponseStall, CycleInvalidate, CyclePipeline, CycleIdle
+    CycleDecode, CycleResponseStall, CycleInvalidate, CyclePipeline, CycleIdle
   } counter_e;
 
   localparam int unsigned Counters = 32'(CycleIdle) + 1;

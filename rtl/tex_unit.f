@@ -10,11 +10,12 @@ decode/tex_decode_bc4.sv
 decode/tex_decode_planar.sv
 decode/tex_decode_etc.sv
 decode/tex_decode_eac.sv
+decode/tex_decode_channel.sv
 decode/tex_decode_bc6h.sv
 decode/tex_decode_bc7.sv
 decode/tex_decode_weights.sv
 decode/tex_decode_bptc.sv
-decode/tex_decode_select.sv
+decode/tex_decode_line.sv
 decode/tex_decode.sv
 address/tex_address.sv
 address/tex_cursor.sv

@@ -15,6 +15,7 @@ const texsim_counter_info texsim_counters[TEXSIM_COUNTER_COUNT] = {
                                      "waiting for a fill, with the bus idle"},
     [TEXSIM_CYCLE_MEMORY_BANDWIDTH] = {"cycle_breakdown.memory_bandwidth",
                                        "waiting for a fill, with the bus busy"},
+    [TEXSIM_CYCLE_DECODE] = {"cycle_breakdown.decode", "waiting for a fill, with the decoder busy"},
     [TEXSIM_CYCLE_RESPONSE_STALL] = {"cycle_breakdown.response_stall",
                                      "the caller had not taken earlier responses"},
     [TEXSIM_CYCLE_INVALIDATE] = {"cycle_breakdown.invalidate",

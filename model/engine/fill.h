@@ -9,6 +9,27 @@ TEX_INLINE int32_t tex_read_bytes_log2(const tex_miss *miss) {
     return min_i32(texsim_formats[miss->format].tile_bytes_log2, 6);
 }
 
+/* A step decodes eight texels, or one channel of them where a block holds one at a time. */
+TEX_INLINE tex_route tex_route_of(const tex_miss *miss) {
+    if (miss->format < TEXSIM_BC1)
+        return (tex_route){tex_read_bytes_log2(miss) < 6 ? 2 : 1, TEX_DIRECT_LATENCY};
+    switch (miss->format) {
+    case TEXSIM_BC1:
+    case TEXSIM_BC1A:
+        return (tex_route){2, TEX_BC1_LATENCY};
+    case TEXSIM_BC5:
+    case TEXSIM_BC5_SNORM:
+    case TEXSIM_EAC_RG11:
+    case TEXSIM_EAC_RG11_SNORM:
+        return (tex_route){4, TEX_BLOCK_LATENCY};
+    case TEXSIM_BC6H_UFLOAT:
+    case TEXSIM_BC6H_SFLOAT:
+        return (tex_route){miss->half ? 2 : 4, TEX_BLOCK_LATENCY};
+    default:
+        return (tex_route){2, TEX_BLOCK_LATENCY};
+    }
+}
+
 TEX_INLINE void tex_find_raw_beat(texsim_unit *unit, tex_miss *fill) {
     uint64_t tag = fill->address >> unit->bus_bits << 1 | 1;
     for (uint32_t entry = 0; entry < unit->config.raw_beats; entry++)
@@ -30,6 +51,11 @@ TEX_INLINE void tex_fetch(texsim_unit *unit) {
     unit->r.fills_waiting++;
     queue_pop(&unit->miss_queue);
 
+    /* It waits for the steps of the one before, and for what it would gain on it. */
+    tex_route last = unit->r.last_route, route = tex_route_of(fill);
+    fill->gap = last.steps + max_i32(last.latency - route.latency, 0);
+    fill->route = unit->r.last_route = route;
+
     int32_t beats_log2 = tex_read_bytes_log2(fill) - unit->bus_bits;
     if (beats_log2 < 0)
         tex_find_raw_beat(unit, fill);
@@ -45,6 +71,10 @@ TEX_INLINE const tex_miss *tex_released_fill(const texsim_unit *unit) {
     return queue_shows(&unit->fill_queue, unit->r.now) && released ? fill : NULL;
 }
 
+TEX_INLINE bool tex_decoder_has_room(const texsim_unit *unit, const tex_miss *fill) {
+    return unit->r.now >= unit->r.last_fill_at + fill->gap;
+}
+
 /* The line is written at once, but no pass reads it until `fills_done` has caught up. */
 TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const uint8_t *bytes,
                                bool error) {
@@ -54,15 +84,15 @@ TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const ui
         unit->observer.filled(unit->observer.context, unit->r.now, fill->line,
                               &unit->data[16 * fill->line], error);
     unit->r.saw_error |= error;
-    unit->r.filling |= 1U << (TEX_BEAT_TO_LINE - 1);
+    unit->r.filling |= 1U << (fill->route.steps + fill->route.latency);
+    unit->r.last_fill_at = unit->r.now;
     queue_pop(&unit->fill_queue);
     unit->r.fills_waiting--;
 }
 
-TEX_INLINE void tex_fill(texsim_unit *unit, const tex_miss *fill, const texsim_inputs *inputs) {
+TEX_INLINE void tex_take_beat(texsim_unit *unit, const tex_miss *fill,
+                              const texsim_inputs *inputs) {
     uint32_t bus_bytes = unit->config.bus_bytes;
-    if (!fill->raw_hit && !inputs->r_data)
-        return;
     unit->outputs.counters[fill->raw_hit ? TEXSIM_COUNT_RAW_HITS : TEXSIM_COUNT_BEATS]++;
 
     if (tex_read_bytes_log2(fill) < unit->bus_bits) {
@@ -82,6 +112,17 @@ TEX_INLINE void tex_fill(texsim_unit *unit, const tex_miss *fill, const texsim_i
         unit->r.beat_bytes = 0;
         unit->burst_error = false;
     }
+}
+
+/* Returns what a pass that waits for a fill in this cycle is waiting for. */
+TEX_INLINE texsim_counter tex_fill(texsim_unit *unit, const texsim_inputs *inputs) {
+    const tex_miss *fill = tex_released_fill(unit);
+    if (!fill || (!fill->raw_hit && !inputs->r_data))
+        return TEXSIM_CYCLE_MEMORY_LATENCY;
+    if (!tex_decoder_has_room(unit, fill))
+        return TEXSIM_CYCLE_DECODE;
+    tex_take_beat(unit, fill, inputs);
+    return fill->raw_hit ? TEXSIM_CYCLE_DECODE : TEXSIM_CYCLE_MEMORY_BANDWIDTH;
 }
 
 #endif

@@ -89,13 +89,12 @@ TEX_INLINE texsim_counter read_pass(texsim_unit *unit, tex_shape shape, const te
 
 /* Returns what the cycle was spent on. */
 TEX_INLINE texsim_counter run_read_stage(texsim_unit *unit, tex_shape shape,
-                                         const texsim_inputs *inputs, texsim_counter if_empty) {
+                                         texsim_counter if_unfilled, texsim_counter if_empty) {
     const tex_pass *pass = queue_head(&unit->pass_queue);
     if (!queue_shows(&unit->pass_queue, unit->r.now))
         return if_empty;
     if ((int32_t)(unit->r.fills_done - pass->fills_needed) < 0)
-        return unit->outputs.r_ready && inputs->r_data ? TEXSIM_CYCLE_MEMORY_BANDWIDTH
-                                                       : TEXSIM_CYCLE_MEMORY_LATENCY;
+        return if_unfilled;
     if (!queue_has_credit(&unit->response_queue) && pass->ends_probe && tex_is_last(pass->probe))
         return TEXSIM_CYCLE_RESPONSE_STALL;
     return read_pass(unit, shape, pass);
@@ -110,7 +109,7 @@ TEX_INLINE void drive_outputs(texsim_unit *unit) {
     outputs->ar_address = read->address;
     outputs->ar_length = read->length;
     const tex_miss *fill = tex_released_fill(unit);
-    outputs->r_ready = fill && !fill->raw_hit;
+    outputs->r_ready = fill && !fill->raw_hit && tex_decoder_has_room(unit, fill);
     outputs->request_ready = queue_has_credit(&unit->quad_queue);
     outputs->invalidate_ready = now >= r->tags_idle_at;
     outputs->response = NULL;
@@ -145,11 +144,9 @@ TEX_INLINE void tick(texsim_unit *unit, const texsim_inputs *inputs, tex_shape s
         tex_invalidate(unit);
     if (outputs->ar_valid && inputs->ar_ready)
         queue_pop(&unit->read_queue);
-    const tex_miss *fill = tex_released_fill(unit);
-    if (fill)
-        tex_fill(unit, fill, inputs);
+    texsim_counter if_unfilled = tex_fill(unit, inputs);
     tex_moment when = {now, r->quads_filtered};
-    texsim_counter cause = run_read_stage(unit, shape, inputs, if_empty);
+    texsim_counter cause = run_read_stage(unit, shape, if_unfilled, if_empty);
     outputs->counters[cause]++;
     if (shape.observed && unit->observer.spent)
         unit->observer.spent(unit->observer.context, when, cause,

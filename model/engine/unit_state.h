@@ -39,12 +39,20 @@ typedef struct tex_pass {
     uint32_t lines[]; /* by bank */
 } tex_pass;
 
+/* A format's way through the decoder: its clocks a line, and the latency of each. */
+typedef struct tex_route {
+    uint8_t steps, latency;
+} tex_route;
+
 typedef struct tex_miss {
     uint64_t address;
     uint32_t line;
     uint32_t release; /* the line may be written once this many passes have been read */
     uint8_t format, half;
-    uint8_t raw_entry; /* set by fetch, where the tile is smaller than a beat */
+    /* The rest is set by fetch. */
+    tex_route route;
+    uint8_t gap;       /* the fewest cycles after the fill before */
+    uint8_t raw_entry; /* where the tile is smaller than a beat */
     bool raw_hit;
 } tex_miss;
 
@@ -91,7 +99,7 @@ typedef struct tex_registers {
     uint32_t rounds_made;
     uint32_t parties_planned, parties_started; /* of the workspace's */
     uint64_t now;
-    uint64_t sweep_ends_at;
+    uint64_t sweep_ends_at, last_fill_at;
     uint64_t tags_idle_at; /* never, while a probe is between passes */
     uint64_t passes_issued;
     uint32_t passes_read;
@@ -101,6 +109,7 @@ typedef struct tex_registers {
     uint32_t filling; /* a bit for each line in the decoder; bit 0 is written this cycle */
     uint32_t beat_bytes;
     uint32_t next_raw_entry;
+    tex_route last_route; /* that was fetched */
     uint16_t random;
     bool saw_error;
 } tex_registers;

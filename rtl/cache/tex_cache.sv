@@ -77,6 +77,8 @@ module tex_cache
     pass_number_t release_at;
     format_e format;
     logic half;
+    tex_decode_pkg::route_e route;
+    logic [3:0] gap;  // the fewest clocks after the fill before
     logic raw, raw_hit;  // the tile is smaller than a beat; and that beat was read before
     logic [index_bits(RawBeats)-1:0] raw_entry;
     logic [6:3] offset;
@@ -165,7 +167,7 @@ module tex_cache
 
   // Fetch and fill.
 
-  logic fill_valid, fill_pop, raw_hit, write, write_error;
+  logic fill_valid, fill_pop, has_tile, raw_hit, write, write_error;
   fill_t next_fill;
   logic [BankBits-1:0] write_bank;
   line_number_t write_line;
@@ -207,6 +209,7 @@ module tex_cache
       .r_data_i,
       .r_error_i,
       .r_last_i,
+      .has_tile_o(has_tile),
       .raw_hit_o(raw_hit),
       .write_o(write),
       .bank_o(write_bank),
@@ -258,6 +261,7 @@ module tex_cache
       misses: lines.misses,
       sweeping: sweeping,
       beat: r_valid_i && r_ready_o,
+      has_tile: has_tile,
       raw_hit: raw_hit
   };
 

@@ -6,6 +6,7 @@ module tex_fetch
   import tex_pkg::*;
   import tex_stage_pkg::*;
   import tex_format_pkg::*;
+  import tex_decode_pkg::*;
 #(
     parameter features_t Features = '1,
     parameter int unsigned Banks = 4,
@@ -46,6 +47,7 @@ module tex_fetch
   logic [RawBeats-1:0] raw_valid_q;
   beat_address_t raw_tag_q[RawBeats];
   logic [RawBits-1:0] next_raw_q;
+  route_e last_route_q;
   logic fill_credit, read_credit, fetch, send_read, read_taken;
   fill_t fill;
   read_t read, head;
@@ -61,6 +63,7 @@ module tex_fetch
     automatic logic [BankBits-1:0] bank = BankBits'(lowest_bit(32'(waiting)));
     automatic miss_t miss = '0;
     automatic format_e format = format_among(Features, misses_i.format);
+    automatic route_e route = route_of(Features, format, misses_i.half);
     automatic logic [2:0] bytes_log2 = tile_bytes_log2(format);
     automatic logic [RawBits-1:0] found = '0;  // at most one entry has the beat
     if (bytes_log2 == 7) bytes_log2 = 6;
@@ -73,6 +76,8 @@ module tex_fetch
         release_at: miss.release_at,
         format: format,
         half: misses_i.half,
+        route: route,
+        gap: gap_between(last_route_q, route),
         raw: 32'(bytes_log2) < BusBits,
         raw_hit: 1'b0,
         raw_entry: next_raw_q,
@@ -91,7 +96,10 @@ module tex_fetch
   end
 
   always_ff @(posedge clk_i) begin
-    if (fetch) sent_q <= misses_pop_o ? '0 : ~later;
+    if (fetch) begin
+      sent_q <= misses_pop_o ? '0 : ~later;
+      last_route_q <= fill.route;
+    end
     if (send_read && fill.raw) begin
       raw_valid_q[next_raw_q] <= 1'b1;
       raw_tag_q[next_raw_q] <= read.address;
@@ -101,6 +109,7 @@ module tex_fetch
     if (rst_i) begin
       sent_q <= '0;
       next_raw_q <= '0;
+      last_route_q <= RouteWords;
     end
   end
 

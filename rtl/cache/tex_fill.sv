@@ -1,10 +1,11 @@
 // The fill stage: gathers a tile's beats, or takes it from a raw beat, and decodes it into a line.
-// It holds the bus off until the victim's last reader has left. From a tile's last beat, the
-// latency is 1 + DecodeLatency, and it never stalls.
+// It holds the bus off until the victim's last reader has left, and the decoder has room. From a
+// tile's last beat, the latency is 1 more than the decoder's.
 module tex_fill
   import tex_pkg::*;
   import tex_stage_pkg::*;
   import tex_format_pkg::*;
+  import tex_decode_pkg::*;
 #(
     parameter features_t Features = '1,
     parameter int unsigned RawBeats = 16,
@@ -24,6 +25,7 @@ module tex_fill
     input  logic [8*BusBytes-1:0] r_data_i,
     input  logic                  r_error_i,
     input  logic                  r_last_i,
+    output logic                  has_tile_o,  // or a beat of it, whether or not it is taken
     output logic                  raw_hit_o,
     output logic                  write_o,
     output logic [BankBits-1:0]   bank_o,
@@ -33,11 +35,12 @@ module tex_fill
     output fill_number_t          fills_done_o
 );
 
-  localparam int unsigned Latency = 1 + DecodeLatency;
   localparam int unsigned BeatBits = 8 * BusBytes;
+  localparam int unsigned Halves = BusBytes < 64 ? 1 : 2;  // of a line, that are decoded at once
   localparam int unsigned PartBits = BeatBits < 512 ? BeatBits : 512;
-  localparam int unsigned Parts = 512 / PartBits;
-  localparam logic HasRaw = has_formats(Features) || BusBytes > 64;
+  localparam int unsigned Parts = 256 * Halves / PartBits;
+  localparam int unsigned MostDecoding = 8;  // tiles, with their gaps
+  localparam logic HasRaw = has_formats(Features) ? BusBytes > 8 : BusBytes > 64;
 
   typedef struct packed {
     logic [BankBits-1:0] bank;
@@ -45,61 +48,85 @@ module tex_fill
     logic error;
   } target_t;
 
-  logic released, beat, raw, raw_hit;
-  logic [Latency:1] valid_q;
+  logic released, has_room, beat, raw, raw_hit;
+  logic [3:0] since_q;  // clocks since the last fill, up to 15
 
   assign raw = HasRaw && fill_i.raw;
   assign raw_hit = HasRaw && fill_i.raw_hit;
   assign released = fill_valid_i && $signed(passes_read_i - fill_i.release_at) >= 0;
-  assign r_ready_o = released && !raw_hit;
-  assign raw_hit_o = released && raw_hit;
+  assign has_room = !has_formats(Features) || since_q >= fill_i.gap;
+  assign has_tile_o = released && (raw_hit || r_valid_i);
+  assign r_ready_o = released && has_room && !raw_hit;
+  assign raw_hit_o = released && has_room && raw_hit;
   assign beat = r_valid_i && r_ready_o;
   assign fill_pop_o = raw_hit_o || (beat && r_last_i);
-  assign write_o = valid_q[Latency];
-
-  tex_valids #(.Latency(Latency)) valids (.clk_i, .rst_i, .valid_i(fill_pop_o), .valid_o(valid_q));
 
   (* ram_style = "distributed" *)
   logic [BeatBits:0] raw_q[2**index_bits(RawBeats)];  // with the error above the bytes
+
+  // A tile in a raw beat is moved down in pieces of 16 bytes, and the decoder picks among the last
+  // 8. It fills at most half of the beat, or one piece.
+  localparam int unsigned Pieces = HasRaw ? BusBytes / 16 : 0;
+  localparam int unsigned PieceBits = HasRaw ? 128 : 1;
+
+  function automatic logic [PartBits-1:0] part_of(logic [BeatBits-1:0] source);
+    logic [PartBits-1:0] part = r_data_i[PartBits-1:0];
+    int first = raw ? int'(fill_i.offset[6:4]) & (Pieces - 1) : 0;
+    for (int p = 0; 2 * p < Pieces; p++)
+      part[PieceBits*p+:PieceBits] = source[PieceBits*(first|p)+:PieceBits];
+    return part;
+  endfunction
+
   logic [3:0] part_q;
-  logic [511:0] bytes_q;
+  logic [256*Halves-1:0] bytes_q;
   target_t target_q;
+  route_e route_q;
   format_e format_q;
-  logic half_q;
+  logic gathered_q, popped_q, half_q, later_rows_q, odd_block_q;
 
   always_ff @(posedge clk_i) begin
     if (beat || raw_hit_o) begin
       automatic logic [BeatBits:0] source =
           raw_hit ? raw_q[fill_i.raw_entry] : {r_error_i, r_data_i};
-      automatic logic [3:0] offset = raw ? fill_i.offset & 4'((BusBytes - 1) / 8) : '0;
-      automatic logic [PartBits-1:0] part = PartBits'(source[BeatBits-1:0] >> {offset, 6'b0});
-      for (int p = 0; p < Parts; p++) if (part_q == 4'(p)) bytes_q[PartBits*p+:PartBits] <= part;
+      for (int p = 0; p < Parts; p++)
+        if (32'(part_q) % Parts == p) bytes_q[PartBits*p+:PartBits] <= part_of(source[BeatBits-1:0]);
       target_q <= {fill_i.bank, fill_i.line, source[BeatBits] || (part_q != '0 && target_q.error)};
+      route_q <= fill_i.route;
       format_q <= fill_i.format;
       half_q <= fill_i.half;
+      later_rows_q <= 32'(part_q) >= Parts;
+      odd_block_q <= raw && fill_i.offset[3];
     end
     if (beat && raw) raw_q[fill_i.raw_entry] <= {r_error_i, r_data_i};
 
     if (rst_i) begin
-      part_q <= '0;
-      fills_done_o <= '0;
+      {part_q, gathered_q, popped_q, fills_done_o} <= '0;
+      since_q <= '1;
     end else begin
       if (beat) part_q <= r_last_i ? '0 : part_q + 1'b1;
+      gathered_q <= fill_pop_o || (beat && 32'(part_q) == Parts - 1);
+      popped_q <= fill_pop_o;
+      since_q <= fill_pop_o ? 4'd1 : since_q + 4'(since_q != '1);
       if (write_o) fills_done_o <= fills_done_o + 1'b1;
     end
   end
 
-  tex_decode #(.Features(Features)) decode (
+  tex_decode #(.Features(Features), .Halves(Halves)) decode (
       .clk_i,
-      .valid_i(valid_q[1]),
+      .rst_i,
+      .valid_i(gathered_q),
+      .route_i(has_formats(Features) ? route_q : RouteWords),
       .format_i(format_q),
       .half_i(half_q),
+      .later_rows_i(later_rows_q),
+      .odd_block_i(odd_block_q),
       .bytes_i(bytes_q),
+      .valid_o(write_o),
       .line_o(words_o)
   );
 
-  tex_bypass #(.T(target_t), .Depth(Latency)) target_bypass (
-      .clk_i, .rst_i, .put_i(valid_q[1]), .data_i(target_q),
+  tex_bypass #(.T(target_t), .Depth(MostDecoding)) target_bypass (
+      .clk_i, .rst_i, .put_i(popped_q), .data_i(target_q),
       .take_i(write_o), .data_o({bank_o, line_o, error_o})
   );
 

@@ -5,14 +5,20 @@ package tex_bptc_pkg;
   localparam int Lanes = 4;
   localparam int MaxSubsets = 3;
 
-  // A weight in 64ths, less 32, as three digits in base 4. The two low digits are stored plus 2,
-  // so they lie in [-2, 1], and the high one is two's complement in [-2, 2]. Every digit thus
-  // multiplies by a shift and an inversion, and the whole is simply the weight less an offset.
-  localparam int WeightOffset = 32 - 4 * 2 - 2;
+  // A weight in 64ths, less 32, as three digits in base 4, each in two's complement. The two low
+  // ones lie in [-2, 1] and the high one in [-2, 2], so each multiplies by a shift and an inversion.
   typedef logic [6:0] weight_t;
 
-  // 64 times a lane's interpolated value, plus 32 where the lane rounds.
-  typedef logic [13:0] sum_t;
+  // Adding 2 to a digit carries where it is to be negative, and inverting its bit 1 takes that back.
+  function automatic weight_t encode_weight(int weight);
+    return weight_t'((weight - 32 + 'b1010) ^ 'b1010);
+  endfunction
+
+  typedef struct packed {logic negative, two, zero;} digit_t;
+
+  function automatic digit_t digit_of(weight_t weight, int n);
+    return {weight[n==2?6 : 2*n+1], !weight[2*n], weight[2*n+:2] == 0};
+  endfunction
 
   typedef struct packed {
     logic [1:0][3:0]  anchors;  // other than texel 0; 0 where there are fewer
@@ -74,11 +80,11 @@ package tex_bptc_pkg;
     32'h2_600_70_4_2, 32'h3_600_50_0_2, 32'h2_600_60_2_3, 32'h3_400_40_6_3
   };
 
-  // One-hot: the lowest set bit of the first byte. No bit is set in the reserved mode.
-  function automatic logic [7:0] bc7_mode(logic [7:0] first_byte);
-    logic [7:0] lower = '0;
-    for (int m = 1; m < 8; m++) lower[m] = lower[m-1] || first_byte[m-1];
-    return first_byte & ~lower;
+  // The lowest set bit of the first byte. A byte of 0 is the reserved mode, which comes out as 7.
+  function automatic logic [2:0] bc7_mode(logic [6:0] first_bits);
+    logic [2:0] mode = 3'd7;
+    for (int m = 6; m >= 0; m--) if (first_bits[m]) mode = 3'(m);
+    return mode;
   endfunction
 
   // The lane that holds what the block calls alpha: rotation swaps it with a colour channel.
@@ -86,35 +92,6 @@ package tex_bptc_pkg;
     if (first_byte[4:0] == 5'b10000) return first_byte[6:5] - 2'd1;
     if (first_byte[5:0] == 6'b100000) return first_byte[7:6] - 2'd1;
     return 2'd3;
-  endfunction
-
-  // Two channels of a BC6H block's endpoints, each shifted up to fill 16 bits.
-  typedef struct packed {
-    logic [15:0]           half_step;  // of the endpoints' precision; 0 where they have 16 bits
-    logic [3:0][1:0][15:0] ends;       // [endpoint][channel]
-  } bc6h_ends_t;
-
-  // Moves an endpoint to the middle of its step, away from zero, except that zero stays and the
-  // extremes go to the ends of the range. A signed result is offset by 32768.
-  function automatic logic [15:0] bc6h_unquantize(logic [15:0] value, logic [15:0] half_step,
-                                                  logic is_signed);
-    logic [15:0] offset = {is_signed, 15'd0};
-    logic [15:0] step = half_step << 1;
-    if (half_step == 0 || value == 0) return value ^ offset;
-    if (is_signed && value[15]) begin
-      return (value & ~step) == offset ? 16'd1 : (value - half_step) ^ offset;
-    end
-    return (value | offset | (step - 16'd1)) == '1 ? '1 : (value | half_step) ^ offset;
-  endfunction
-
-  // Joins the two lanes of a BC6H channel, and scales its range down to the finite binary16
-  // numbers: by 31/64, or the magnitude by 31/32.
-  function automatic logic [15:0] bc6h_finish(sum_t high, logic [7:0] low, logic is_signed);
-    logic [15:0] value = ({high, 2'd0} + 16'(low)) ^ {is_signed, 15'd0};
-    logic negative = is_signed && value[15];
-    // 31 * value / 32. A negative value borrows 1 first, so that the inverse is the magnitude's.
-    logic [15:0] scaled = 16'(({value, 6'd0} - {{5{negative}}, value, negative}) >> 6);
-    return is_signed ? {negative, scaled[14:0] ^ {15{negative}}} : scaled >> 1;
   endfunction
 
 endpackage

@@ -1,169 +1,168 @@
 // The cache's fill decoder: the bytes of one tile become a line of sixteen words, as
-// texsim_decode_line makes them. It takes a tile every clock, has latency DecodeLatency, never
-// stalls, and needs no reset. line_o holds its value until the next tile arrives there.
-//
-// Three stages turn a tile into finished words, palettes or interpolated lanes; only the parts
-// that its format needs are clocked. The fourth picks each texel from those.
+// texsim_decode_line makes them. It never stalls. The caller keeps tiles gap_between their routes
+// apart, and holds a tile's inputs for its steps. valid_o comes the route's latency after the last.
 module tex_decode
   import tex_pkg::*;
   import tex_format_pkg::tile_bytes_log2;
   import tex_decode_pkg::*;
-  import tex_bptc_pkg::*;
 #(
-    parameter features_t Features = '1
+    parameter features_t Features = '1,
+    parameter int unsigned Halves = 1  // of a line of stored words that come at once: 1 or 2
 ) (
-    input  logic         clk_i,
-    input  logic         valid_i,
-    input  format_e      format_i,
-    input  logic         half_i,   // which line of a BC6H tile
-    input  logic [511:0] bytes_i,  // the first byte lowest; bits past the tile mean nothing
-    output logic [511:0] line_o
+    input  logic                 clk_i,
+    input  logic                 rst_i,
+    input  logic                 valid_i,
+    input  route_e               route_i,
+    input  format_e              format_i,
+    input  logic                 half_i,        // which line of a BC6H tile
+    input  logic                 later_rows_i,  // stored words are the second half of their line
+    input  logic                 odd_block_i,   // a tile of 8 bytes starts at byte 8
+    input  texels_t [Halves-1:0] bytes_i,       // the first lowest; those past the tile mean nothing
+    output logic                 valid_o,
+    output texels_t [1:0]        line_o
 );
 
-  function automatic plan_t plan_for(format_e f);
-    plan_t result;
-    result.bc = Features.bc && f inside {[FmtBc1 : FmtBc5Snorm]};
-    result.etc = Features.etc && f inside {[FmtEtc1 : FmtEacRg11Snorm]};
-    result.bc6h = Features.bc6h && f inside {FmtBc6hUfloat, FmtBc6hSfloat};
-    result.bc7 = Features.bc7 && f == FmtBc7;
-    result.stored = !(result.bc || result.etc || result.bc6h || result.bc7);
-    result.color = f inside {[FmtBc1 : FmtBc3], [FmtEtc1 : FmtEtc2Rgba]};
-    result.green = f inside {FmtBc5, FmtBc5Snorm, FmtEacRg11, FmtEacRg11Snorm};
-    result.coded_alpha = f inside {FmtBc3, FmtEtc2Rgba};
-    result.stored_alpha = Features.bc && f == FmtBc2;
-    result.punchthrough = f inside {FmtBc1a, FmtEtc2RgbA1};
-    result.is_signed =
-        f inside {FmtBc4Snorm, FmtBc5Snorm, FmtBc6hSfloat, FmtEacR11Snorm, FmtEacRg11Snorm};
-    result.spread = SpreadWords;
-    if (tile_bytes_log2(f) == 4 && Features.packed_formats) result.spread = SpreadBytes;
-    if (tile_bytes_log2(f) == 5 && (Features.packed_formats || Features.floats)) begin
-      result.spread = SpreadHalves;
-    end
-    if (result.stored_alpha) result.spread = SpreadAlphaNibbles;
-    return result;
-  endfunction
+  // The steps of the tile at the input.
 
-  plan_t plan;
-  plan_t [DecodeLatency-1:1] plan_q;
+  logic [1:0] step_q;
+  logic stepping, last_step, is_block, starts_pass;
 
-  always_comb begin
-    plan = '0;
-    if (valid_i) plan = plan_for(format_i);
-  end
+  assign stepping = valid_i || step_q != '0;
+  assign last_step = step_q == 2'(steps_of(route_i) - 1'b1);
+  assign is_block = route_i inside {RouteBlock, RouteTwoChannels};
+  assign starts_pass = stepping && !step_q[0] && is_block;
 
-  always_ff @(posedge clk_i) plan_q <= {plan_q[DecodeLatency-2:1], plan};
+  always_ff @(posedge clk_i) step_q <= stepping && !last_step && !rst_i ? step_q + 1'b1 : '0;
 
-  // Stages 1 to 3.
-  rgba_t [BlockTexels-1:0] direct;
-  color_palette_t bc_colors, etc_colors;
-  channel_palette_t bc_channels[2], etc_channels[2];  // red; green or alpha
-  logic planes_valid, is_planar;
-  plane_t [2:0] planes;
-  sum_t [BlockTexels-1:0][Lanes-1:0] sums;
+  // The parts with less to do take a pass later, so that all finish together. A 16-byte tile other
+  // than BC6H or BC7 is two blocks: alpha and then colour, or red and then green.
 
-  logic has_alpha_block;
-  logic [63:0] color_block, channel_blocks[2];
-  logic [1:0] channel_used;
-  channel_kind_e kind;
+  localparam int EtcStart = 2, Bc1Start = BlockLatency - Bc1Latency;
 
-  assign has_alpha_block = plan.coded_alpha || plan.stored_alpha;
-  assign color_block = has_alpha_block ? bytes_i[127:64] : bytes_i[63:0];
-  assign channel_blocks[0] = bytes_i[63:0];
-  assign channel_blocks[1] = plan.green ? bytes_i[127:64] : bytes_i[63:0];
-  assign channel_used = {plan.green || plan.coded_alpha, !plan.color};
-  assign kind = plan.color ? ChannelAlpha : plan.is_signed ? ChannelSnorm : ChannelUnorm;
+  typedef struct packed {
+    format_e format;
+    logic odd_block;
+    logic [1:0][63:0] blocks;
+  } pass_t;
 
-  tex_decode_direct #(.Features(Features)) u_direct (
+  pass_t pass, etc_pass, bc1_pass;
+  logic [Bc1Start:1] valid_q;
+
+  assign pass = {format_i, odd_block_i, bytes_i[0][3:0]};
+
+  tex_valids #(.Latency(Bc1Start)) valids (
+      .clk_i, .rst_i, .valid_i(starts_pass), .valid_o(valid_q)
+  );
+  tex_delay #(.T(pass_t), .Latency(EtcStart)) etc_delay (
+      .clk_i, .enable_i({valid_q[EtcStart-1:1], starts_pass}), .data_i(pass), .data_o(etc_pass)
+  );
+  tex_delay #(.T(pass_t), .Latency(Bc1Start - EtcStart)) bc1_delay (
+      .clk_i, .enable_i(valid_q[Bc1Start-1:EtcStart]), .data_i(etc_pass), .data_o(bc1_pass)
+  );
+
+  texels_t [Halves-1:0] direct;
+  texels_t bc1, etc, channel, bc6h, bc7;
+  logic is_signed;
+
+  assign is_signed =
+      format_i inside {FmtBc4Snorm, FmtBc5Snorm, FmtBc6hSfloat, FmtEacR11Snorm, FmtEacRg11Snorm};
+
+  tex_decode_direct #(.Halves(Halves)) u_direct (
       .clk_i,
-      .valid_i       (plan.stored || plan.stored_alpha),
-      .spread_i      (plan.spread),
+      .valid_i      (stepping && route_i inside {RouteWords, RouteSpread}),
+      .spread_i     ((Features.packed_formats || Features.floats) && route_i == RouteSpread),
+      .one_byte_i   (Features.packed_formats && tile_bytes_log2(format_i) == 4),
+      .second_step_i(step_q[0]),
       .bytes_i,
-      .planes_valid_i(planes_valid),
-      .planes_i      (planes),
-      .words_o       (direct)
+      .texels_o     (direct)
   );
 
   if (Features.bc) begin : g_bc
+    logic has_alpha_block;
+    assign has_alpha_block = valid_q[Bc1Start] && bc1_pass.format inside {FmtBc2, FmtBc3};
+
     tex_decode_bc1 u_bc1 (
         .clk_i,
-        .valid_i       (plan.bc && plan.color),
-        .four_colors_i (has_alpha_block),
-        .punchthrough_i(plan.punchthrough),
-        .block_i       (color_block),
-        .palette_o     (bc_colors)
+        .valid_i (has_alpha_block || (valid_i && route_i == RouteBc1)),
+        .format_i(has_alpha_block ? bc1_pass.format : format_i),
+        .block_i (has_alpha_block ? bc1_pass.blocks[1] : pass.blocks[odd_block_i]),
+        .alphas_i(bc1_pass.blocks[0]),
+        .texels_o(bc1)
     );
-    for (genvar c = 0; c < 2; c++) begin : g_channel
-      tex_decode_bc4 u_bc4 (
-          .clk_i,
-          .valid_i  (plan.bc && channel_used[c]),
-          .kind_i   (kind),
-          .block_i  (channel_blocks[c]),
-          .palette_o(bc_channels[c])
-      );
-    end
   end else begin : g_no_bc
-    assign bc_colors   = '0;
-    assign bc_channels = '{'0, '0};
+    assign bc1 = '0;
   end
 
   if (Features.etc) begin : g_etc
     tex_decode_etc u_etc (
         .clk_i,
-        .valid_i       (plan.etc && plan.color),
-        .punchthrough_i(plan.punchthrough),
-        .block_i       (color_block),
-        .planes_valid_o(planes_valid),
-        .planes_o      (planes),
-        .is_planar_o   (is_planar),
-        .palette_o     (etc_colors)
+        .valid_i (valid_q[EtcStart] && etc_pass.format inside {[FmtEtc1 : FmtEtc2Rgba]}),
+        .format_i(etc_pass.format),
+        .block_i (etc_pass.blocks[etc_pass.odd_block || etc_pass.format == FmtEtc2Rgba]),
+        .texels_o(etc)
     );
-    for (genvar c = 0; c < 2; c++) begin : g_channel
-      tex_decode_eac u_eac (
-          .clk_i,
-          .valid_i  (plan.etc && channel_used[c]),
-          .kind_i   (kind),
-          .block_i  (channel_blocks[c]),
-          .palette_o(etc_channels[c])
-      );
-    end
   end else begin : g_no_etc
-    assign etc_colors = '0;
-    assign etc_channels = '{'0, '0};
-    assign {planes_valid, planes, is_planar} = '0;
+    assign etc = '0;
+  end
+
+  if (Features.bc || Features.etc) begin : g_channel
+    logic is_bc4, is_eac, is_alpha;
+    assign is_bc4 = format_i inside {[FmtBc3 : FmtBc5Snorm]};
+    assign is_eac = format_i inside {[FmtEtc2Rgba : FmtEacRg11Snorm]};
+    assign is_alpha = format_i inside {FmtBc3, FmtEtc2Rgba};
+
+    tex_decode_channel #(.Bc4(Features.bc), .Eac(Features.etc)) u_channel (
+        .clk_i,
+        .valid_i   (starts_pass && (is_bc4 || is_eac)),
+        .is_eac_i  (is_eac),
+        .kind_i    (is_alpha ? ChannelAlpha : is_signed ? ChannelSnorm : ChannelUnorm),
+        .is_green_i(step_q[1]),
+        .block_i   (pass.blocks[odd_block_i || step_q[1]]),
+        .texels_o  (channel)
+    );
+  end else begin : g_no_channel
+    assign channel = '0;
   end
 
   if (Features.bc6h || Features.bc7) begin : g_bptc
-    tex_decode_bptc #(
-        .Bc6h(Features.bc6h),
-        .Bc7 (Features.bc7)
-    ) u_bptc (
+    tex_decode_bptc #(.Bc6h(Features.bc6h), .Bc7(Features.bc7)) u_bptc (
         .clk_i,
-        .valid_i    (plan.bc6h || plan.bc7),
-        .is_bc7_i   (plan.bc7),
-        .is_signed_i(plan.is_signed),
-        .half_i,
-        .block_i    (bytes_i[127:0]),
-        .sums_o     (sums)
+        .valid_i    (starts_pass && format_i inside {[FmtBc6hUfloat : FmtBc7]}),
+        .is_bc7_i   (format_i == FmtBc7),
+        .is_signed_i(is_signed),
+        .channel_i  ({half_i, step_q[1]}),
+        .block_i    (pass.blocks),
+        .bc6h_o     (bc6h),
+        .bc7_o      (bc7)
     );
   end else begin : g_no_bptc
-    assign sums = '0;
+    assign {bc6h, bc7} = '0;
   end
 
   logic unused_without_features;
-  assign unused_without_features =
-      ^{half_i, color_block, channel_blocks[0], channel_blocks[1], channel_used, kind};
+  assign unused_without_features = ^{half_i, is_signed, bc1_pass, valid_q[Bc1Start]};
 
-  // Stage 4.
-  tex_decode_select #(.Features(Features)) u_select (
+  logic [1:0] halves;  // of the line, that this step gives
+
+  always_comb begin
+    halves = route_i == RouteWords && Halves == 2 ? 2'b11 : 2'b01 << (step_q[0] || later_rows_i);
+    if (!stepping) halves = '0;
+  end
+
+  tex_decode_line #(.Halves(Halves)) u_line (
       .clk_i,
-      .plan_i        (plan_q[DecodeLatency-1]),
-      .direct_i      (direct),
-      .bc_colors_i   (bc_colors),
-      .bc_channels_i (bc_channels),
-      .etc_colors_i  (etc_colors),
-      .etc_channels_i(etc_channels),
-      .is_planar_i   (is_planar),
-      .sums_i        (sums),
+      .rst_i,
+      .route_i,
+      .halves_i    (halves),
+      .green_only_i(step_q[1]),
+      .ends_line_i (halves[1] && last_step),
+      .direct_i    (direct),
+      .bc1_i       (bc1),
+      .etc_i       (etc),
+      .channel_i   (channel),
+      .bc6h_i      (bc6h),
+      .bc7_i       (bc7),
+      .valid_o,
       .line_o
   );
 

@@ -1,88 +1,86 @@
-// The palette of a BC1 colour block, in entries 0 to 3. Latency 3; never stalls.
+// A BC1 colour block, and BC2's alphas. Latency 2; never stalls.
 module tex_decode_bc1
+  import tex_pkg::*;
   import tex_decode_pkg::*;
 (
-    input  logic           clk_i,
-    input  logic           valid_i,
-    input  logic           four_colors_i,   // whatever the order of the endpoints: BC2 and BC3
-    input  logic           punchthrough_i,  // the black of a three-colour block is transparent
-    input  logic    [63:0] block_i,
-    output color_palette_t palette_o
+    input  logic        clk_i,
+    input  logic        valid_i,
+    input  format_e     format_i,  // BC1 to BC3
+    input  logic [63:0] block_i,
+    input  logic [63:0] alphas_i,
+    output texels_t     texels_o
 );
-
-  typedef struct packed {
-    logic [BlockTexels-1:0][1:0] indices;
-    logic [1:0][15:0]            ends;
-  } block_t;
-
-  function automatic rgb_t widen_rgb565(logic [15:0] color);
-    return {color[4:0], color[4:2], color[10:5], color[10:9], color[15:11], color[15:13]};
-  endfunction
-
-  // A third of a difference, to the nearest, modulo 256. Of the 256 added, 255 make it positive and
-  // 1 rounds. Below 512, a third is 171/512, and 171 is 9 x 19.
-  function automatic logic [7:0] third(logic [8:0] difference_plus_256);
-    logic [16:0] nine = 17'(difference_plus_256) + (17'(difference_plus_256) << 3);
-    return 8'((nine + (nine << 1) + (nine << 4)) >> 9) - 8'd85;
-  endfunction
-
-  function automatic logic [7:0] halfway(logic [7:0] a, logic [7:0] b);
-    return 8'((9'(a) + 9'(b) + 9'd1) >> 1);
-  endfunction
-
-  block_t block;
-  assign block = block_i;
 
   logic [2:1] valid_q;
   always_ff @(posedge clk_i) valid_q <= {valid_q[1], valid_i};
 
-  // Stage 1: the endpoints and their order.
-  rgb_t first_q1, second_q1;
-  logic [BlockTexels-1:0][1:0] indices_q1;
-  logic four_colors_q1, punchthrough_q1;
+  // Stage 1: the endpoints, and three times each of the colours between them.
+  function automatic rgb_t widen_rgb565(logic [15:0] color);
+    return {color[4:0], color[4:2], color[10:5], color[10:9], color[15:11], color[15:13]};
+  endfunction
+
+  rgb_t [1:0] ends_q1;
+  rgb_t halfway_q1;
+  logic [1:0][2:0][9:0] triples_q1;  // plus the 1 that rounds
+  logic [1:0][StepTexels-1:0][1:0] indices_q1;
+  logic [1:0][StepTexels-1:0][3:0] alphas_q1;
+  logic four_colors_q1, has_alpha_block_q1, punchthrough_q1;
 
   always_ff @(posedge clk_i) begin
     if (valid_i) begin
-      first_q1        <= widen_rgb565(block.ends[0]);
-      second_q1       <= widen_rgb565(block.ends[1]);
-      indices_q1      <= block.indices;
-      four_colors_q1  <= four_colors_i || block.ends[0] > block.ends[1];
-      punchthrough_q1 <= punchthrough_i;
+      automatic rgb_t [1:0] ends = {widen_rgb565(block_i[31:16]), widen_rgb565(block_i[15:0])};
+      automatic logic has_alpha_block = format_i inside {FmtBc2, FmtBc3};
+      ends_q1 <= ends;
+      for (int c = 0; c < 3; c++) begin
+        for (int e = 0; e < 2; e++) triples_q1[e][c] <= 10'({ends[e][c], 1'b1}) + 10'(ends[1-e][c]);
+        halfway_q1[c] <= 8'((10'({ends[0][c], 1'b1}) + 10'({ends[1][c], 1'b1})) >> 2);
+      end
+      indices_q1 <= block_i[63:32];
+      alphas_q1 <= format_i == FmtBc2 ? alphas_i : '0;
+      four_colors_q1 <= has_alpha_block || block_i[15:0] > block_i[31:16];
+      has_alpha_block_q1 <= has_alpha_block;
+      punchthrough_q1 <= format_i == FmtBc1a;
     end
   end
 
-  // Stage 2: a third of the way between them.
-  rgb_t first_q2, second_q2, third_q2;
-  logic [BlockTexels-1:0][1:0] indices_q2;
-  logic four_colors_q2, transparent_q2;
+  // Stage 2: the four colours, and the step's texels.
+  typedef struct packed {
+    logic [3:0] quotient;
+    logic [1:0] remainder;
+  } division_t;
 
-  always_ff @(posedge clk_i) begin
-    if (valid_q[1]) begin
-      for (int c = 0; c < 3; c++) third_q2[c] <= third({1'b1, second_q1[c]} - 9'(first_q1[c]));
-      first_q2       <= first_q1;
-      second_q2      <= second_q1;
-      indices_q2     <= indices_q1;
-      four_colors_q2 <= four_colors_q1;
-      transparent_q2 <= punchthrough_q1 && !four_colors_q1;
-    end
-  end
-
-  // Stage 3: the palette.
-  function automatic color_palette_t palette();
-    color_palette_t result = '0;
-    result.entries[0] = {8'hff, first_q2};
-    result.entries[1] = {8'hff, second_q2};
-    result.entries[2][3] = 8'hff;
-    result.entries[3][3] = transparent_q2 ? 8'h00 : 8'hff;
-    for (int c = 0; c < 3; c++) begin
-      result.entries[2][c] =
-          four_colors_q2 ? first_q2[c] + third_q2[c] : halfway(first_q2[c], second_q2[c]);
-      result.entries[3][c] = four_colors_q2 ? second_q2[c] - third_q2[c] : 8'h00;
-    end
-    for (int k = 0; k < BlockTexels; k++) result.indices[k] = 3'(indices_q2[k]);
+  function automatic division_t [63:0] divide_by_3();
+    division_t [63:0] result;
+    for (int i = 0; i < 64; i++) result[i] = {4'(i / 3), 2'(i % 3)};
     return result;
   endfunction
 
-  always_ff @(posedge clk_i) if (valid_q[2]) palette_o <= palette();
+  localparam division_t [63:0] Thirds = divide_by_3();
+
+  // By long division in two digits, which takes a LUT a bit.
+  function automatic logic [7:0] third(logic [9:0] triple);
+    division_t high = Thirds[triple[9:4]];
+    return {high.quotient, Thirds[{high.remainder, triple[3:0]}].quotient};
+  endfunction
+
+  function automatic texels_t texels(logic second_step);
+    rgb_t [3:0] colors = {24'd0, halfway_q1, ends_q1};
+    texels_t result;
+    if (four_colors_q1)
+      for (int e = 0; e < 2; e++)
+        for (int c = 0; c < 3; c++) colors[2+e][c] = third(triples_q1[e][c]);
+    for (int k = 0; k < StepTexels; k++) begin
+      logic [1:0] index = indices_q1[second_step][k];
+      logic is_hole = punchthrough_q1 && !four_colors_q1 && index == 3;
+      logic [3:0] alpha = alphas_q1[second_step][k] | {4{!has_alpha_block_q1 && !is_hole}};
+      result[k] = {alpha, alpha, colors[index]};
+    end
+    return result;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q != '0) texels_o <= texels(valid_q[2]);
+    else texels_o <= '0;
+  end
 
 endmodule

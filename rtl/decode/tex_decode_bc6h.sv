@@ -1,15 +1,21 @@
-// The endpoints of two channels of a BC6H block: (R, G), or in the second half B and one that means
-// nothing. A reserved mode gives zeros. Latency 1; never stalls.
+// The endpoints of one channel of a BC6H block, each filling 16 bits, and offset by 32768 if they
+// are signed. A reserved mode gives zeros. It works on one subset a clock, and all four endpoints
+// are there for one clock. Latency 5; never stalls.
 module tex_decode_bc6h
-  import tex_bptc_pkg::*;
+  import tex_decode_pkg::*;
 (
-    input  logic        clk_i,
-    input  logic        valid_i,
-    input  logic        half_i,
-    input  logic [76:0] header_i,  // the block, up to its partition
-    output bc6h_ends_t  ends_o
+    input  logic             clk_i,
+    input  logic             valid_i,
+    input  logic             is_signed_i,
+    input  logic [1:0]       channel_i,
+    input  logic [76:0]      header_i,  // the block, up to its partition
+    output logic [3:0][15:0] ends_o
 );
 
+  logic [4:1] valid_q;
+  always_ff @(posedge clk_i) valid_q <= {valid_q[3:1], valid_i};
+
+  // Stage 1: the channel's fields.
   typedef struct packed {
     logic [2:0][3:0] other_bits;  // of the other endpoints: blue, green, red
     // The bits that fill the gaps between fields. Those past `other_bits` mean nothing.
@@ -74,6 +80,27 @@ module tex_decode_bc6h
     return result;
   endfunction
 
+  typedef struct packed {
+    logic is_signed, reserved;
+    logic [3:0] spare_bits;
+  } range_t;
+
+  fields_t fields_q1;
+  range_t range_q1;
+  logic relative_q1;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_i) begin
+      automatic layout_t mode = layout();
+      fields_q1 <= channel_i[1] ? fields(mode.others, 2)
+          : channel_i[0] ? fields(mode.others, 1) : fields(mode.others, 0);
+      range_q1 <= {is_signed_i, header_i[4] && header_i[1:0] == 2'b11, mode.spare_bits};
+      relative_q1 <= header_i[4:0] != 5'b00011 && header_i[4:0] != 5'b11110;
+    end
+  end
+
+  // Stage 2: a subset's endpoints, with unrelated bits above them.
+
   // A field that is no difference has the endpoints' full width: its extension is shifted out.
   function automatic logic [15:0] sign_extend(logic [9:0] field, logic [3:0] bits);
     unique case (bits)
@@ -86,24 +113,47 @@ module tex_decode_bc6h
     endcase
   endfunction
 
-  function automatic bc6h_ends_t ends();
-    layout_t mode = layout();
-    logic relative = header_i[4:0] != 5'b00011 && header_i[4:0] != 5'b11110;
-    logic reserved = header_i[4] && header_i[1:0] == 2'b11;
-    bc6h_ends_t result;
-    result.half_step = 16'(17'd1 << mode.spare_bits >> 1);
-    for (int c = 0; c < 2; c++) begin
-      fields_t channel = c == 0 && half_i ? fields(mode.others, 2) : fields(mode.others, c);
-      logic [15:0] origin = relative ? channel.base : '0;
-      result.ends[0][c] = channel.base << mode.spare_bits;
-      for (int e = 1; e < 4; e++) begin
-        logic [15:0] value = origin + sign_extend(channel.others[e], channel.bits);
-        result.ends[e][c] = value << mode.spare_bits;
-      end
+  logic [1:0][15:0] ends_q2;
+  range_t range_q2;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[2:1] != '0) begin
+      automatic logic [15:0] origin = relative_q1 ? fields_q1.base : '0;
+      automatic logic [15:0] third = plus(origin, sign_extend(fields_q1.others[2], fields_q1.bits));
+      automatic logic [9:0] last = valid_q[2] ? fields_q1.others[3] : fields_q1.others[1];
+      ends_q2[0] <= valid_q[2] ? third : fields_q1.base;
+      ends_q2[1] <= plus(origin, sign_extend(last, fields_q1.bits));
+      range_q2 <= range_q1;
     end
-    return reserved ? '0 : result;
+  end
+
+  // Stage 3: shifted up to fill 16 bits.
+  logic [1:0][15:0] ends_q3;
+  logic [15:0] half_step_q3;  // of the endpoints' precision; 0 where they have 16 bits
+  logic is_signed_q3;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[3:2] != '0) begin
+      for (int e = 0; e < 2; e++)
+        ends_q3[e] <= range_q2.reserved ? '0 : ends_q2[e] << range_q2.spare_bits;
+      half_step_q3 <= 16'(17'd1 << range_q2.spare_bits >> 1);
+      is_signed_q3 <= range_q2.is_signed;
+    end
+  end
+
+  // Stage 4 moves an endpoint to the middle of its step, away from zero, except that zero stays and
+  // the extremes go to the ends of the range. The second subset's makes stage 5.
+  function automatic logic [15:0] unquantize(logic [15:0] value);
+    logic [15:0] offset = {is_signed_q3, 15'd0};
+    logic [15:0] step = half_step_q3 << 1;
+    if (half_step_q3 == 0 || value == 0) return value ^ offset;
+    if (is_signed_q3 && value[15])
+      return (value & ~step) == offset ? 16'd1 : (value - half_step_q3) ^ offset;
+    return (value | offset | (step - 16'd1)) == '1 ? '1 : (value | half_step_q3) ^ offset;
   endfunction
 
-  always_ff @(posedge clk_i) if (valid_i) ends_o <= ends();
+  always_ff @(posedge clk_i) begin
+    if (valid_q[4:3] != '0) ends_o <= {unquantize(ends_q3[1]), unquantize(ends_q3[0]), ends_o[3:2]};
+  end
 
 endmodule

@@ -1,5 +1,5 @@
 // The endpoints of a BC7 block, with its rotation undone. The reserved mode gives zeros.
-// Latency 1; never stalls.
+// Latency 5; never stalls.
 module tex_decode_bc7
   import tex_decode_pkg::*;
   import tex_bptc_pkg::*;
@@ -12,7 +12,6 @@ module tex_decode_bc7
 
   // Where one channel of one endpoint lies. `bits` is 0 for an alpha that is not stored.
   typedef struct packed {
-    logic       used;
     logic       has_p;
     logic [6:0] p_place;
     logic [6:0] place;
@@ -34,7 +33,7 @@ module tex_decode_bc7
       for (int c = 0; c < 4; c++) begin
         logic [3:0] bits = c == 3 ? alpha_bits : color_bits;
         for (int e = 0; e < count; e++) begin
-          result[m][e][c] = {1'b1, p_bits != 0, 7'(p_place + e * p_bits / count), 7'(place), bits};
+          result[m][e][c] = {p_bits != 0, 7'(p_place + e * p_bits / count), 7'(place), bits};
           place += int'(bits);
         end
       end
@@ -44,13 +43,56 @@ module tex_decode_bc7
 
   localparam fields_t Fields = lay_out();
 
+  logic [4:1] valid_q;
+  always_ff @(posedge clk_i) valid_q <= {valid_q[3:1], valid_i};
+
+  // Stages 1 to 3: the mode, after a wait for BC6H's longer way.
+  logic [127:0] block_q2, block_q3;
+  logic [2:0] mode_q3;
+
+  tex_delay #(.T(logic [127:0]), .Latency(2)) delay (
+      .clk_i, .enable_i({valid_q[1], valid_i}), .data_i(block_i), .data_o(block_q2)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[2]) begin
+      block_q3 <= block_q2;
+      mode_q3  <= bc7_mode(block_q2[6:0]);
+    end
+  end
+
+  // Stage 4: the endpoints as they are stored. Those of a subset that the mode lacks mean nothing.
   function automatic logic [7:0] read(field_t field);
-    if (!field.used) return 8'h00;
     if (field.bits == 0) return 8'hff;
-    if (!field.has_p) return widen_to_byte(block_i[field.place+:8], int'(field.bits));
-    return widen_to_byte({block_i[field.place+:7], block_i[field.p_place]}, int'(field.bits) + 1);
+    if (!field.has_p) return widen_to_byte(block_q3[field.place+:8], int'(field.bits));
+    return widen_to_byte({block_q3[field.place+:7], block_q3[field.p_place]}, int'(field.bits) + 1);
   endfunction
 
+  function automatic rgba_t stored_end(int e);
+    rgba_t result = '1;
+    logic found = 1'b0;
+    for (int m = 0; m < 8; m++)
+      if (e < 2 * int'(Bc7Modes[m].subset_count)) begin
+        if (!found || mode_q3 == 3'(m))
+          for (int c = 0; c < 4; c++) result[c] = read(Fields[m][e][c]);
+        found = 1'b1;
+      end
+    return result;
+  endfunction
+
+  rgba_t [2*MaxSubsets-1:0] ends_q4;
+  logic [1:0] alpha_lane_q4;
+  logic reserved_q4;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[3]) begin
+      for (int e = 0; e < 2 * MaxSubsets; e++) ends_q4[e] <= stored_end(e);
+      alpha_lane_q4 <= bc7_alpha_lane(block_q3[7:0]);
+      reserved_q4   <= block_q3[7:0] == 0;
+    end
+  end
+
+  // Stage 5: the rotation, which only modes of one subset have.
   function automatic rgba_t rotate(rgba_t stored, logic [1:0] alpha_lane);
     rgba_t result;
     for (int c = 0; c < 3; c++) result[c] = alpha_lane == 2'(c) ? stored[3] : stored[c];
@@ -58,20 +100,12 @@ module tex_decode_bc7
     return result;
   endfunction
 
-  function automatic rgba_t [2*MaxSubsets-1:0] ends();
-    logic [7:0] mode = bc7_mode(block_i[7:0]);
-    rgba_t [2*MaxSubsets-1:0] result = '0;
-    for (int m = 0; m < 8; m++) begin
-      if (mode[m]) begin
-        for (int e = 0; e < 2 * MaxSubsets; e++) begin
-          for (int c = 0; c < 4; c++) result[e][c] = read(Fields[m][e][c]);
-        end
-      end
+  always_ff @(posedge clk_i) begin
+    if (valid_q[4]) begin
+      ends_o <= ends_q4;
+      for (int e = 0; e < 2; e++) ends_o[e] <= rotate(ends_q4[e], alpha_lane_q4);
+      if (reserved_q4) ends_o[3:0] <= '0;
     end
-    for (int e = 0; e < 2; e++) result[e] = rotate(result[e], bc7_alpha_lane(block_i[7:0]));
-    return result;
-  endfunction
-
-  always_ff @(posedge clk_i) if (valid_i) ends_o <= ends();
+  end
 
 endmodule

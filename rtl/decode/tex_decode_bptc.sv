@@ -1,4 +1,4 @@
-// BC6H and BC7, up to the interpolated lanes. Latency 3; never stalls.
+// A BC7 block, or one channel of a BC6H block. Latency 8; never stalls.
 //
 // A lane works out 64a + w(b - a) as 32(a + b) + (w - 32)(b - a), with one addition for each digit
 // of the weight. Interpolation is linear, so a BC6H channel is the sum of its two bytes' lanes, of
@@ -10,132 +10,165 @@ module tex_decode_bptc
     parameter bit Bc6h = 1'b1,
     parameter bit Bc7  = 1'b1
 ) (
-    input  logic                              clk_i,
-    input  logic                              valid_i,
-    input  logic                              is_bc7_i,
-    input  logic                              is_signed_i,  // BC6H
-    input  logic                              half_i,       // BC6H
-    input  logic [          127:0]            block_i,
-    output sum_t [BlockTexels-1:0][Lanes-1:0] sums_o
+    input  logic         clk_i,
+    input  logic         valid_i,
+    input  logic         is_bc7_i,
+    input  logic         is_signed_i,  // BC6H
+    input  logic [1:0]   channel_i,    // BC6H
+    input  logic [127:0] block_i,
+    output texels_t      bc6h_o,       // in both halves of a word; blue comes with an alpha of 1
+    output texels_t      bc7_o
 );
 
-  // Stage 1: the endpoints as they are stored.
-  bc6h_ends_t bc6h_q1;
-  rgba_t [2*MaxSubsets-1:0] bc7_q1;
-  logic [2:1] valid_q;
-  logic is_bc7, is_bc7_q1, is_signed_q1, half_q1;
+  logic [8:1] valid_q;
+  always_ff @(posedge clk_i) valid_q <= {valid_q[7:1], valid_i};
 
-  assign is_bc7 = !Bc6h || Bc7 && is_bc7_i;
+  typedef struct packed {logic is_bc7, is_signed, is_blue;} control_t;
 
-  always_ff @(posedge clk_i) begin
-    valid_q <= {valid_q[1], valid_i};
-    if (valid_i) {is_bc7_q1, is_signed_q1, half_q1} <= {is_bc7, is_signed_i, half_i};
-  end
+  logic is_bc7;
+  control_t control_q5, control_q7;
+
+  assign is_bc7 = !Bc6h || (Bc7 && is_bc7_i);
+
+  tex_delay #(.T(control_t), .Latency(5)) ends_delay (
+      .clk_i,
+      .enable_i({valid_q[4:1], valid_i}),
+      .data_i  ({is_bc7, is_signed_i, channel_i[1]}),
+      .data_o  (control_q5)
+  );
+  tex_delay #(.T(control_t), .Latency(2)) sums_delay (
+      .clk_i, .enable_i(valid_q[6:5]), .data_i(control_q5), .data_o(control_q7)
+  );
+
+  // Stages 1 to 5: the endpoints.
+  logic [3:0][15:0] bc6h_q5;
+  rgba_t [2*MaxSubsets-1:0] bc7_q5;
 
   if (Bc6h) begin : g_bc6h
     tex_decode_bc6h u_bc6h (
         .clk_i,
         .valid_i (valid_i && !is_bc7),
-        .half_i,
+        .is_signed_i,
+        .channel_i,
         .header_i(block_i[76:0]),
-        .ends_o  (bc6h_q1)
+        .ends_o  (bc6h_q5)
     );
   end else begin : g_no_bc6h
-    assign bc6h_q1 = '0;
+    logic unused_channel;
+    assign unused_channel = channel_i[0];
+    assign bc6h_q5 = '0;
   end
 
   if (Bc7) begin : g_bc7
-    tex_decode_bc7 u_bc7 (
-        .clk_i,
-        .valid_i(valid_i && is_bc7),
-        .block_i,
-        .ends_o (bc7_q1)
-    );
+    tex_decode_bc7 u_bc7 (.clk_i, .valid_i(valid_i && is_bc7), .block_i, .ends_o(bc7_q5));
   end else begin : g_no_bc7
-    assign bc7_q1 = '0;
+    assign bc7_q5 = '0;
   end
 
-  // Stage 2: each lane's line in each subset, and each texel's place on it.
+  // Stage 6: each lane's line in each subset, and each texel's place on it.
   typedef struct packed {
     logic [8:0] sum;         // a + b, plus 1 where the lane rounds
     logic [8:0] difference;  // b - a, two's complement
   } line_t;
 
-  // The values that bc6h_finish turns into 1.0, for the alpha of the second half.
-  localparam logic [15:0] UnsignedOne = 16'd31711, SignedOne = 16'd32768 + 16'd15856;
-
   function automatic rgba_t endpoint(int number);
-    logic [1:0][15:0] result;
-    if (is_bc7_q1 || number >= 4) return bc7_q1[number];
-    for (int c = 0; c < 2; c++) begin
-      result[c] = bc6h_unquantize(bc6h_q1.ends[number%4][c], bc6h_q1.half_step, is_signed_q1);
-    end
-    if (half_q1) result[1] = is_signed_q1 ? SignedOne : UnsignedOne;
+    rgba_t result = bc7_q5[number];
+    if (Bc6h && !control_q5.is_bc7 && number < 4) result[1:0] = bc6h_q5[number%4];
     return result;
   endfunction
 
   function automatic line_t [Lanes-1:0] lines(rgba_t a, rgba_t b);
     line_t [Lanes-1:0] result;
     for (int lane = 0; lane < Lanes; lane++) begin
-      logic rounds = is_bc7_q1 || lane % 2 == 0;
+      logic rounds = control_q5.is_bc7 || lane != 1;
       result[lane].sum = 9'((10'({a[lane], 1'b1}) + 10'({b[lane], rounds})) >> 1);
       result[lane].difference = 9'(b[lane]) - 9'(a[lane]);
     end
     return result;
   endfunction
 
-  line_t [Lanes-1:0] lines_q2[MaxSubsets];
-  logic [BlockTexels-1:0][1:0] subsets_q2;
-  weight_t [BlockTexels-1:0][Lanes-1:0] weights_q2;
+  line_t [Lanes-1:0] lines_q6[MaxSubsets];
+  logic [StepTexels-1:0][1:0] subsets_q6;
+  weight_t [StepTexels-1:0][Lanes-1:0] weights_q6;
 
-  always_ff @(posedge clk_i) begin
-    if (valid_q[1]) begin
-      for (int s = 0; s < MaxSubsets; s++) begin
-        lines_q2[s] <= lines(endpoint(2 * s), endpoint(2 * s + 1));
-      end
-    end
-  end
+  always_ff @(posedge clk_i)
+    if (valid_q[5])
+      for (int s = 0; s < MaxSubsets; s++)
+        lines_q6[s] <= lines(endpoint(2 * s), endpoint(2 * s + 1));
 
   tex_decode_weights u_weights (
       .clk_i,
       .valid_i,
       .is_bc7_i (is_bc7),
       .block_i,
-      .subsets_o(subsets_q2),
-      .weights_o(weights_q2)
+      .subsets_o(subsets_q6),
+      .weights_o(weights_q6)
   );
 
-  // Stage 3: the interpolators.
+  // Stage 7: the interpolators.
+
+  // 64 times a lane's value, plus 32 where the lane rounds.
+  typedef logic [13:0] sum_t;
 
   // total + digit * difference, for a digit in [-2, 2]. It is written as a subtraction whose borrow
   // completes the negation, so that each bit takes one LUT beside the carry chain.
-  function automatic sum_t add_digit(sum_t total, sum_t difference, logic zero, logic two,
-                                     logic positive);
-    sum_t multiple = zero ? '0 : two ? difference << 1 : difference;
-    return sum_t'(({total, 1'b0} - ({multiple, 1'b0} ^ {15{positive}})) >> 1);
+  function automatic logic [10:0] add_digit(logic [10:0] total, logic [8:0] difference,
+                                            digit_t digit);
+    logic [10:0] multiple = digit.zero ? '0 : 11'(signed'(difference)) << digit.two;
+    return 11'(({total, 1'b0} - ({multiple, 1'b0} ^ {12{!digit.negative}})) >> 1);
   endfunction
 
+  // The lowest digit comes first and the sum last, which keeps each addition narrow.
   function automatic sum_t interpolate(line_t line, weight_t weight);
-    sum_t difference = sum_t'(signed'(line.difference));
-    sum_t total = add_digit({line.sum, 5'd0}, difference, weight[1:0] == 2, !weight[0], weight[1]);
-    total[13:2] = 12'(add_digit(total >> 2, difference, weight[3:2] == 2, !weight[2], weight[3]));
-    total[13:4] = 10'(add_digit(total >> 4, difference, weight[5:4] == 0, !weight[4], !weight[6]));
-    return total;
+    logic [9:0] low = 10'(add_digit('0, line.difference, digit_of(weight, 0)));
+    logic [10:0] middle = add_digit(11'(signed'(low[9:2])), line.difference, digit_of(weight, 1));
+    logic [9:0] high = 10'(add_digit(11'(signed'(middle[10:2])), line.difference, digit_of(weight, 2)));
+    return {9'(plus(16'(high[9:1]), 16'(line.sum))), high[0], middle[1:0], low[1:0]};
   endfunction
 
+  // Alpha is the same throughout a block of three subsets.
   function automatic sum_t [Lanes-1:0] texel(logic [1:0] subset, weight_t [Lanes-1:0] weights);
-    line_t [Lanes-1:0] chosen = subset[1] ? lines_q2[2] : subset[0] ? lines_q2[1] : lines_q2[0];
+    line_t [Lanes-1:0] chosen = subset[0] ? lines_q6[1] : lines_q6[0];
     sum_t [Lanes-1:0] result;
-    for (int lane = 0; lane < Lanes; lane++) begin
-      result[lane] = interpolate(chosen[lane], weights[lane]);
-    end
+    if (subset[1]) chosen[2:0] = lines_q6[2][2:0];
+    for (int lane = 0; lane < Lanes; lane++) result[lane] = interpolate(chosen[lane], weights[lane]);
     return result;
   endfunction
 
+  sum_t [Lanes-1:0] sums_q7[StepTexels];
+
+  always_ff @(posedge clk_i)
+    if (valid_q[7:6] != '0)
+      for (int k = 0; k < StepTexels; k++) sums_q7[k] <= texel(subsets_q6[k], weights_q6[k]);
+
+  // Stage 8: the texels.
+  localparam logic [15:0] Binary16One = 16'h3c00;
+
+  // Joins the two lanes of a BC6H channel, and scales its range down to the finite binary16
+  // numbers: by 31/64, or the magnitude by 31/32.
+  function automatic logic [15:0] to_binary16(sum_t high, logic [7:0] low, logic is_signed);
+    logic [15:0] value = ({high, 2'd0} + 16'(low)) ^ {is_signed, 15'd0};
+    logic negative = is_signed && value[15];
+    // 31 * value / 32. A negative value borrows 1 first, so that the inverse is the magnitude's.
+    logic [15:0] scaled = 16'(({value, 6'd0} - {{5{negative}}, value, negative}) >> 6);
+    return is_signed ? {negative, scaled[14:0] ^ {15{negative}}} : scaled >> 1;
+  endfunction
+
   always_ff @(posedge clk_i) begin
-    if (valid_q[2]) begin
-      for (int k = 0; k < BlockTexels; k++) sums_o[k] <= texel(subsets_q2[k], weights_q2[k]);
-    end
+    bc6h_o <= '0;
+    if (Bc6h && valid_q[8:7] != '0 && !control_q7.is_bc7)
+      for (int k = 0; k < StepTexels; k++) begin
+        automatic logic [15:0] value =
+            to_binary16(sums_q7[k][1], sums_q7[k][0][13:6], control_q7.is_signed);
+        bc6h_o[k] <= {control_q7.is_blue ? Binary16One : value, value};
+      end
+  end
+
+  always_ff @(posedge clk_i) begin
+    bc7_o <= '0;
+    if (Bc7 && valid_q[8:7] != '0 && control_q7.is_bc7)
+      for (int k = 0; k < StepTexels; k++)
+        for (int lane = 0; lane < Lanes; lane++) bc7_o[k][lane] <= sums_q7[k][lane][13:6];
   end
 
 endmodule

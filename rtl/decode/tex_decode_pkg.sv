@@ -1,63 +1,81 @@
-// What the parts of the fill decoder hand to its last stage. Texels are in row order.
+// What the parts of the fill decoder share. They work in steps of half a tile, the upper two rows
+// first, on consecutive clocks. A part takes a block at most every second clock, and its latency is
+// that of the first step. In a part, valid_q[n] says that a block came n clocks ago. So a stage
+// that works step by step runs on two neighbouring bits, and the later one marks the second step.
 package tex_decode_pkg;
+  import tex_pkg::*;
+  import tex_format_pkg::tile_bytes_log2;
 
   localparam int BlockTexels = 16;
+  localparam int StepTexels = 8;
 
-  // What a single-channel block (BC4 or EAC) holds. Each fills 16 bits.
-  typedef enum logic [1:0] {
-    ChannelUnorm,
-    ChannelSnorm,
-    ChannelAlpha   // 8 bits in the high byte; the low byte means nothing
-  } channel_kind_e;
+  // Every format takes one of these ways through the decoder.
+  typedef enum logic [2:0] {
+    RouteWords,
+    RouteSpread,  // narrow texels
+    RouteBc1,
+    RouteBlock,
+    RouteTwoChannels  // a pass of two steps for red, and one for green
+  } route_e;
 
-  // How the texels that a tile stores directly become words.
-  typedef enum logic [1:0] {
-    SpreadWords,
-    SpreadHalves,
-    SpreadBytes,
-    SpreadAlphaNibbles  // BC2: only the high byte of each word means anything
-  } spread_e;
+  function automatic route_e route_of(features_t features, format_e format, logic half);
+    features_t narrow = '{packed_formats: 1'b1, floats: 1'b1, default: 1'b0};
+    features_t pairs = '{bc: 1'b1, bc6h: 1'b1, etc: 1'b1, default: 1'b0};
+    features_t blocks = pairs | features_t'{bc7: 1'b1, default: 1'b0};
+    logic two_channels = format inside {FmtBc5, FmtBc5Snorm, FmtEacRg11, FmtEacRg11Snorm} ||
+        (format inside {FmtBc6hUfloat, FmtBc6hSfloat} && !half);
+    if (features.bc && format inside {FmtBc1, FmtBc1a}) return RouteBc1;
+    if ((features & pairs) != '0 && two_channels) return RouteTwoChannels;
+    if ((features & blocks) != '0 && format >= FmtBc1) return RouteBlock;
+    return (features & narrow) != '0 && tile_bytes_log2(format) < 6 ? RouteSpread : RouteWords;
+  endfunction
 
-  // What a format is made of. A 16-byte tile other than BC6H or BC7 is two 8-byte blocks: alpha and
-  // then colour, or red and then green.
-  typedef struct packed {
-    logic stored, bc, etc, bc6h, bc7;  // the family; none on a clock without a tile
-    logic color;  // otherwise red, in a format of the bc or etc family
-    logic green, coded_alpha, stored_alpha;
-    logic punchthrough, is_signed;
-    spread_e spread;
-  } plan_t;
+  function automatic logic [3:0] steps_of(route_e route);
+    return route == RouteWords ? 4'd1 : route == RouteTwoChannels ? 4'd4 : 4'd2;
+  endfunction
+
+  function automatic logic [3:0] latency_of(route_e route);
+    if (route inside {RouteBlock, RouteTwoChannels}) return 4'(BlockLatency);
+    return route == RouteBc1 ? 4'(Bc1Latency) : 4'(DirectLatency);
+  endfunction
+
+  // The clocks from one tile to the next: its steps, and what the next would gain on it.
+  function automatic logic [3:0] gap_between(route_e earlier, route_e later);
+    logic overtakes = latency_of(later) < latency_of(earlier);
+    return steps_of(earlier) + (overtakes ? latency_of(earlier) - latency_of(later) : '0);
+  endfunction
 
   typedef logic [2:0][7:0] rgb_t;  // red lowest
   typedef logic [3:0][7:0] rgba_t;
-  typedef logic [BlockTexels-1:0][2:0] indices_t;
 
+  // What a part gives the line in a step. It is zero wherever and whenever the part has nothing to
+  // give, so that an OR joins the parts.
+  typedef rgba_t [StepTexels-1:0] texels_t;
+
+  // What a single-channel block (BC4 or EAC) holds.
+  typedef enum logic [1:0] {
+    ChannelUnorm,
+    ChannelSnorm,
+    ChannelAlpha
+  } channel_kind_e;
+
+  // A step of such a block: half of its eight values, before scaling, and half of its texels.
+  typedef logic signed [11:0] point_t;
   typedef struct packed {
-    indices_t    indices;
-    rgba_t [7:0] entries;
-  } color_palette_t;
+    point_t [3:0]               points;
+    logic [StepTexels-1:0][2:0] indices;
+  } points_t;
 
-  typedef struct packed {
-    indices_t         indices;
-    logic [7:0][15:0] entries;
-  } channel_palette_t;
-
-  typedef logic [11:0] quarters_t;  // two's complement, in [-508, 1532]
-
-  // One channel of ETC2's planar mode.
-  typedef struct packed {
-    quarters_t [3:0] rows;  // at x = 0, with the half that rounds
-    quarters_t       step, three_steps;
-  } plane_t;
+  // a + b, as a subtraction. That keeps the operands in their order through synthesis, so that the
+  // logic which makes b shares a LUT with the addition, beside the carry chain.
+  function automatic logic [15:0] plus(logic [15:0] a, logic [15:0] b);
+    return 16'(({a, 1'b0} - {~b, 1'b1}) >> 1);
+  endfunction
 
   // Widens the low 4 to 8 bits of `field` to 8, by repeating the high ones. `bits` is a constant.
   function automatic logic [7:0] widen_to_byte(logic [7:0] field, int bits);
     logic [7:0] aligned = field << (8 - bits);
     return aligned | aligned >> bits;
-  endfunction
-
-  function automatic logic [7:0] clamp_to_byte(logic signed [9:0] value);
-    return value[9] ? 8'h00 : value[8] ? 8'hff : value[7:0];
   endfunction
 
   // ETC and EAC blocks are big-endian words that list their texels column by column.

@@ -1,4 +1,4 @@
-// Each texel's subset and weights in a BC6H or BC7 block. Latency 2; never stalls.
+// Each texel's subset and weights in a BC6H or BC7 block. Latency 6; never stalls.
 //
 // In every mode the last set of indices ends with the block. An anchor texel's index is stored
 // without its highest bit, so an index's place follows from the number of anchors after it.
@@ -6,12 +6,12 @@ module tex_decode_weights
   import tex_decode_pkg::*;
   import tex_bptc_pkg::*;
 (
-    input  logic                                 clk_i,
-    input  logic                                 valid_i,
-    input  logic                                 is_bc7_i,
-    input  logic    [          127:0]            block_i,
-    output logic    [BlockTexels-1:0][      1:0] subsets_o,
-    output weight_t [BlockTexels-1:0][Lanes-1:0] weights_o
+    input  logic                                clk_i,
+    input  logic                                valid_i,
+    input  logic                                is_bc7_i,
+    input  logic    [127:0]                     block_i,
+    output logic    [StepTexels-1:0][1:0]       subsets_o,
+    output weight_t [StepTexels-1:0][Lanes-1:0] weights_o
 );
 
   // In 64ths, by index.
@@ -19,104 +19,158 @@ module tex_decode_weights
   localparam int Weights3[8] = '{0, 9, 18, 27, 37, 46, 55, 64};
   localparam int Weights4[16] = '{0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64};
 
-  // [index bits - 2][index], where the index may have unrelated bits above it.
-  function automatic weight_t [2:0][15:0] encode_weights();
-    weight_t [2:0][15:0] result;
-    for (int i = 0; i < 16; i++) begin
-      result[0][i] = weight_t'(Weights2[i%4] - WeightOffset);
-      result[1][i] = weight_t'(Weights3[i%8] - WeightOffset);
-      result[2][i] = weight_t'(Weights4[i] - WeightOffset);
-    end
+  // [{index bits - 2, index}], where the index may have unrelated bits above it.
+  function automatic weight_t [63:0] encode_weights();
+    weight_t [63:0] result;
+    for (int i = 0; i < 64; i++)
+      result[i] = encode_weight(i[5] ? Weights4[i%16] : i[4] ? Weights3[i%8] : Weights2[i%4]);
     return result;
   endfunction
 
-  localparam weight_t [2:0][15:0] Weights = encode_weights();
+  localparam weight_t [63:0] Weights = encode_weights();
 
-  // Stage 1: the partition, and the kinds of indices.
+  logic [6:1] valid_q;
+  always_ff @(posedge clk_i) valid_q <= {valid_q[5:1], valid_i};
+
+  // Stage 1: what the mode says of the partition and the indices.
   typedef struct packed {
     logic [1:0]       extra_bits;   // of each of the last indices, past 2
     logic [Lanes-1:0] early_lanes;  // take the earlier indices of BC7's modes 4 and 5
-    partition_t       partition;
+  } kinds_t;
+
+  typedef struct packed {
+    logic [1:0] subset_count;
+    logic [5:0] partition;
+    kinds_t     kinds;
   } layout_t;
 
   function automatic layout_t layout();
-    logic [7:0] mode = bc7_mode(block_i[7:0]);
+    logic [2:0] mode = bc7_mode(block_i[6:0]);
     logic [Lanes-1:0] alpha_lane = Lanes'(1) << bc7_alpha_lane(block_i[7:0]);
-    logic [1:0] subset_count = 2'd1;
-    logic [5:0] number = 6'(block_i[81:77]);
-    layout_t result = '0;
-    if (is_bc7_i) begin
-      for (int m = 0; m < 8; m++) begin
-        if (mode[m]) begin
-          subset_count = 2'(Bc7Modes[m].subset_count);
-          number = block_i[m+1+:6] & ~(6'h3f << Bc7Modes[m].partition_bits);
-          result.extra_bits = 2'(Bc7Modes[m].last_index_bits - 4'd2);
-        end
+    logic one_subset = block_i[1:0] == 2'b11;
+    layout_t result = {one_subset ? 2'd1 : 2'd2, 6'(block_i[81:77]), one_subset ? 2'd2 : 2'd1, 4'd0};
+    if (!is_bc7_i) return result;
+    for (int m = 0; m < 8; m++)
+      if (mode == 3'(m)) begin
+        result.subset_count = 2'(Bc7Modes[m].subset_count);
+        result.partition = block_i[m+1+:6] & ~(6'h3f << Bc7Modes[m].partition_bits);
+        result.kinds.extra_bits = 2'(Bc7Modes[m].last_index_bits - 4'd2);
       end
-      // The earlier indices are the colour's, unless mode 4's selector says alpha's.
-      if (mode[4] || mode[5]) result.early_lanes = mode[4] && block_i[7] ? alpha_lane : ~alpha_lane;
-    end else begin
-      subset_count = block_i[1:0] == 2'b11 ? 2'd1 : 2'd2;
-      result.extra_bits = block_i[1:0] == 2'b11 ? 2'd2 : 2'd1;
-    end
-    if (subset_count == 2) result.partition = TwoSubsets[number];
-    if (subset_count == 3) result.partition = ThreeSubsets[number];
+    // The earlier indices are the colour's, unless mode 4's selector says alpha's.
+    if (mode inside {4, 5})
+      result.kinds.early_lanes = mode == 4 && block_i[7] ? alpha_lane : ~alpha_lane;
     return result;
   endfunction
 
-  logic valid_q1;
   layout_t layout_q1;
-  logic [BlockTexels-1:0][1:0] early_indices_q1;
-  logic [63:0] stream_q1;  // the block's high half
+  logic [127:50] indices_q1;
+
+  always_ff @(posedge clk_i) if (valid_i) {layout_q1, indices_q1} <= {layout(), block_i[127:50]};
+
+  // Stage 2: the partition.
+  partition_t partition_q2;
+  kinds_t kinds_q2;
+  logic [127:50] indices_q2;
 
   always_ff @(posedge clk_i) begin
-    valid_q1 <= valid_i;
-    if (valid_i) begin
-      layout_q1 <= layout();
-      stream_q1 <= block_i[127:64];
-      early_indices_q1 <= block_i[4] ? {block_i[80:51], 1'b0, block_i[50]}
-                                     : {block_i[96:67], 1'b0, block_i[66]};
+    if (valid_q[1]) begin
+      unique case (layout_q1.subset_count)
+        2: partition_q2 <= TwoSubsets[layout_q1.partition];
+        3: partition_q2 <= ThreeSubsets[layout_q1.partition];
+        default: partition_q2 <= '0;
+      endcase
+      kinds_q2   <= layout_q1.kinds;
+      indices_q2 <= indices_q1;
     end
   end
 
-  // Stage 2: the weights.
-  function automatic weight_t last_weight(int texel);
-    logic [BlockTexels-1:0] from_here = '1 << texel & ~16'd1;
-    logic [1:0] later = '0;  // anchors from this texel on
-    logic is_anchor = texel == 0;
-    logic [5:0] window;
-    logic [3:0] index;
-    for (int i = 0; i < 2; i++) begin
-      logic [3:0] anchor = layout_q1.partition.anchors[i];
-      later += 2'(from_here[anchor]);
-      is_anchor |= anchor == 4'(texel);
-    end
-    unique case (layout_q1.extra_bits)
-      0: window = 6'(stream_q1 >> (32 + 2 * texel + int'(texel == 0)));
-      1: window = 6'(stream_q1 >> (16 + 3 * texel + int'(texel == 0)));
-      default: window = 6'(stream_q1 >> (4 * texel + int'(texel == 0)));
-    endcase
-    // Four-bit indices come with one subset, so the highest bit never moves.
-    index = {window[3], 3'(window >> later)};
-    if (is_anchor) index &= ~(4'd2 << layout_q1.extra_bits);
-    return Weights[layout_q1.extra_bits][index];
+  // Stage 3: the bits in which each index of the step can lie.
+  typedef struct packed {
+    logic [4:0] window;
+    logic [1:0] later_anchors;  // from this texel on
+    logic       is_anchor;
+  } place_t;
+
+  function automatic logic [4:0] window(int texel, int index_bits);
+    return 5'(indices_q2[127:64] >> (64 - index_bits * (BlockTexels - texel) + int'(texel == 0)));
   endfunction
 
-  function automatic weight_t [Lanes-1:0] weights(int texel);
-    weight_t last = last_weight(texel);
-    weight_t early = Weights[0][4'(early_indices_q1[texel])];
-    weight_t [Lanes-1:0] result;
-    for (int lane = 0; lane < Lanes; lane++) begin
-      result[lane] = layout_q1.early_lanes[lane] ? early : last;
+  function automatic place_t place(int k, logic second_step);
+    logic [3:0] texel = {second_step, 3'(k)};
+    place_t result = '{is_anchor: texel == 0, default: '0};
+    logic [1:0] later;
+    for (int i = 0; i < 2; i++) begin
+      logic [15:0] from_here = second_step ? '1 << StepTexels + k : '1 << k & ~16'd1;
+      later[i] = from_here[partition_q2.anchors[i]];
+      result.is_anchor |= partition_q2.anchors[i] == texel;
     end
+    result.later_anchors = {&later, ^later};
+    for (int extra = 0; extra < 3; extra++)
+      if (extra == 0 || kinds_q2.extra_bits[extra/2])
+        result.window = second_step ? window(StepTexels + k, 2 + extra) : window(k, 2 + extra);
     return result;
   endfunction
 
+  // What a texel needs besides its last index.
+  typedef struct packed {
+    logic [1:0] subset, early_index;
+  } others_t;
+
+  // Only mode 4 has last indices of 3 bits after earlier ones.
+  function automatic others_t others(int k, logic second_step);
+    logic [1:0][StepTexels-1:0][1:0] subsets = partition_q2.subsets;
+    logic [1:0][StepTexels-1:0][1:0] early = kinds_q2.extra_bits[0] ?
+        {indices_q2[80:51], 1'b0, indices_q2[50]} : {indices_q2[96:67], 1'b0, indices_q2[66]};
+    return {subsets[second_step][k], early[second_step][k]};
+  endfunction
+
+  place_t [StepTexels-1:0] places_q3;
+  others_t [StepTexels-1:0] others_q3, others_q4, others_q5;
+  kinds_t kinds_q3, kinds_q4;
+
   always_ff @(posedge clk_i) begin
-    if (valid_q1) begin
-      subsets_o <= layout_q1.partition.subsets;
-      for (int k = 0; k < BlockTexels; k++) weights_o[k] <= weights(k);
+    if (valid_q[3:2] != '0) begin
+      for (int k = 0; k < StepTexels; k++) begin
+        places_q3[k] <= place(k, valid_q[3]);
+        others_q3[k] <= others(k, valid_q[3]);
+      end
+      kinds_q3 <= kinds_q2;
     end
   end
+
+  // Stage 4: the last indices. Those of four bits come with one subset, so bit 3 never moves.
+  logic [StepTexels-1:0][3:0] indices_q4;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[4:3] != '0) begin
+      for (int k = 0; k < StepTexels; k++) begin
+        automatic place_t its = places_q3[k];
+        automatic logic [3:0] index = {its.window[3], 3'(its.window >> its.later_anchors)};
+        indices_q4[k] <= its.is_anchor ? index & ~(4'd2 << kinds_q3.extra_bits) : index;
+      end
+      {others_q4, kinds_q4} <= {others_q3, kinds_q3};
+    end
+  end
+
+  // Stages 5 and 6: their weights, and then each lane's.
+  weight_t [StepTexels-1:0] weights_q5;
+  logic [Lanes-1:0] early_lanes_q5;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_q[5:4] != '0) begin
+      for (int k = 0; k < StepTexels; k++)
+        weights_q5[k] <= Weights[{kinds_q4.extra_bits, indices_q4[k]}];
+      {others_q5, early_lanes_q5} <= {others_q4, kinds_q4.early_lanes};
+    end
+  end
+
+  always_ff @(posedge clk_i)
+    if (valid_q[6:5] != '0)
+      for (int k = 0; k < StepTexels; k++) begin
+        subsets_o[k] <= others_q5[k].subset;
+        for (int lane = 0; lane < Lanes; lane++)
+          weights_o[k][lane] <=
+              early_lanes_q5[lane] ? Weights[6'(others_q5[k].early_index)] : weights_q5[k];
+      end
 
 endmodule

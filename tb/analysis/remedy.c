@@ -135,9 +135,9 @@ bool remedies_try(const evidence *run, texsim_counter limit, remedies *tried, er
     bool on_banks = counters[TEXSIM_CYCLE_BANK_CONFLICT] > worth_trying;
     uint64_t starved =
         fifo_starves(&run->options->config.unit) ? counters[TEXSIM_CYCLE_PIPELINE] : 0;
-    bool on_memory =
-        counters[TEXSIM_CYCLE_MEMORY_LATENCY] + counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH] + starved >
-        worth_trying;
+    uint64_t waits = counters[TEXSIM_CYCLE_MEMORY_LATENCY] +
+                     counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH] + counters[TEXSIM_CYCLE_DECODE];
+    bool on_memory = waits + starved > worth_trying;
     if (!on_banks && !on_memory)
         return true;
     bench_config together = run->options->config;

@@ -37,7 +37,8 @@ typedef struct trial {
 /* The causes that a setting can change. A shallow FIFO leaves the read stage with nothing to do. */
 static inline bool trial_is_stall(texsim_counter cause) {
     return cause == TEXSIM_CYCLE_BANK_CONFLICT || cause == TEXSIM_CYCLE_MEMORY_LATENCY ||
-           cause == TEXSIM_CYCLE_MEMORY_BANDWIDTH || cause == TEXSIM_CYCLE_PIPELINE;
+           cause == TEXSIM_CYCLE_MEMORY_BANDWIDTH || cause == TEXSIM_CYCLE_DECODE ||
+           cause == TEXSIM_CYCLE_PIPELINE;
 }
 
 /* Returns the place for the next request. */

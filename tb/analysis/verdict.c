@@ -14,6 +14,7 @@ static const char *const limits[TEXSIM_COUNTER_COUNT] = {
     [TEXSIM_CYCLE_WIDE_TEXEL] = "64-bit texels, which take two cycles a probe",
     [TEXSIM_CYCLE_MEMORY_LATENCY] = "memory latency that the queues do not hide",
     [TEXSIM_CYCLE_MEMORY_BANDWIDTH] = "memory bandwidth",
+    [TEXSIM_CYCLE_DECODE] = "the rate of the decoder, in bursts of misses",
     [TEXSIM_CYCLE_RESPONSE_STALL] = "responses that the caller is slow to take",
     [TEXSIM_CYCLE_INVALIDATE] = "clearing the tags, after reset and texture updates",
     [TEXSIM_CYCLE_PIPELINE] = "filling and draining the pipeline",

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* The 32-bit words of request_t, response_t and the counters, lowest first. */
-enum { REQUEST_WORDS = 39, RESPONSE_WORDS = 18, COUNTER_WORDS = 23 };
+enum { REQUEST_WORDS = 39, RESPONSE_WORDS = 18, COUNTER_WORDS = 24 };
 
 typedef struct rtl_pins {
     uint32_t request[REQUEST_WORDS];

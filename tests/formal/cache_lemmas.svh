@@ -34,7 +34,7 @@ typedef type(dut.fetcher.head) read_t;
 `VIEW(dut.fetcher.fill_queue, fill_t, MissDepth, queued_fills)
 `VIEW(dut.fetcher.read_queue, read_t, ReadDepth, queued_reads)
 
-localparam int unsigned FillLatency = 1 + DecodeLatency;
+localparam int unsigned FillLatency = 1 + DirectLatency;
 localparam int unsigned Slots = FillLatency + MissDepth + (FifoDepth + 1) * Banks;
 localparam int unsigned BusBits = $clog2(BusBytes);
 localparam logic Raw = BusBytes > 64;
@@ -98,6 +98,23 @@ slot_t slots[Slots];
 slot_t [FillLatency:1] decoding_q;
 logic reads_sound, fills_sound, misses_sound, raw_sound, beats_sound;
 count_t fills, miss_entries;
+
+logic [FillLatency:1] lines_decoding;
+var type(dut.filler.decode.u_line.steps_q) steps;
+logic [1:0] newest_halves;
+logic [255:0] newest_words;
+
+assign steps = dut.filler.decode.u_line.steps_q;
+assign {newest_halves, newest_words} =
+    dut.filler.gathered_q ? {dut.filler.decode.halves, dut.filler.bytes_q[255:0]}
+    : steps[2] != '0 ? {steps[2].halves, dut.filler.decode.u_direct.words_q1[0]}
+    : steps[1] != '0 ? {steps[1].halves, dut.filler.decode.u_direct.words_q2[0]}
+    : steps[0] != '0 ? {steps[0].halves, dut.filler.decode.direct[0]}
+    : {2'b01, dut.filler.words_o[255:0]};
+
+for (genvar n = 1; n <= FillLatency; n++) begin : g_decoding
+  assign lines_decoding[n] = decoding_q[n].valid;
+end
 
 always_ff @(posedge clk_i) begin
   decoding_q <= {decoding_q[FillLatency-1:1], slots[FillLatency]};
@@ -178,10 +195,11 @@ always_comb begin
     if (slots[s].valid) fills_sound &= slots[s].bank < Banks && slots[s].way < Ways;
   end
 
-  // A burst's earlier beats wait in the fill stage.
+  // A burst's first beat goes on through the decoder, and waits in its line.
   beats_sound = dut.filler.part_q == beat_q && beat_q < Beats;
   if (Beats > 1 && beat_q != '0)
-    beats_sound &= open_q != '0 && content_t'(dut.filler.bytes_q) == {bursts_q[0], 1'b0} &&
+    beats_sound &= open_q != '0 && newest_halves == 2'b01 &&
+        content_t'(newest_words) == {bursts_q[0], 1'b0} &&
         dut.filler.target_q.error == (faulty_q && is_faulty(bursts_q[0].tile));
 end
 
@@ -378,8 +396,13 @@ always_comb
     assert (dut.pass_credits.left_q + split_passes_count + dut.split_valid == FifoDepth);
     lemma_fill_credits : assert (dut.fetcher.fill_credits.left_q + queued_fills_count == MissDepth);
     lemma_read_credits : assert (dut.fetcher.read_credits.left_q + queued_reads_count == ReadDepth);
+    lemma_steps :
+    assert (steps[BlockLatency-2:3] == '0 && dut.filler.decode.step_q == '0 &&
+        {steps[2].green_only, steps[1].green_only, steps[0].green_only} == '0 &&
+        (steps[2] == '0 || dut.filler.decode.u_direct.valid_q[1]) &&
+        (steps[1] == '0 || dut.filler.decode.u_direct.valid_q[2]));
     lemma_targets :
-    assert (`COUNT(dut.filler.target_bypass.fifo) == $countones(dut.filler.valid_q[FillLatency:2]));
+    assert (`COUNT(dut.filler.target_bypass.fifo) == $countones(lines_decoding[FillLatency:2]));
     lemma_sweep :
     assert (!dut.sweeping ||
         (dut.tags.swept_q == '0 && !dut.mid_probe && !dut.split_valid && !dut.tags.valid_q[1] &&

@@ -5,7 +5,7 @@ const data = JSON.parse(document.getElementById('data').textContent);
 const byId = id => document.getElementById(id);
 const cssColor = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const palette = ['#3b7dd8', '#e8862e', '#2fa37a', '#d6456b', '#8a63d2', '#c9a51c', '#2aa7c0', '#9c6b4e',
-                 '#8892a2'];
+                 '#8892a2', '#d873c0'];
 
 // Children are elements or strings; null and false are left out.
 function el(tag, attributes, ...children) {

@@ -2,10 +2,10 @@
 
 const {stats, plots} = data;
 const {analysis, config} = stats;
-const [blue, orange, green, red, purple, yellow, teal, brown, grey] = palette;
+const [blue, orange, green, red, purple, yellow, teal, brown, grey, pink] = palette;
 const causeColors = {
   probe: blue, bank_conflict: purple, wide_texel: teal, memory_latency: orange, memory_bandwidth: red,
-  response_stall: yellow, invalidate: brown, pipeline: green, idle: grey,
+  decode: pink, response_stall: yellow, invalidate: brown, pipeline: green, idle: grey,
 };
 const causes = Object.keys(data.causes).filter(cause => stats.cycle_breakdown[cause] > 0);
 
