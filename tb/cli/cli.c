@@ -49,7 +49,8 @@ const command *cli_command(size_t index) {
 
 typedef struct command_line {
     const command *chosen;
-    int first; /* the index of the command's name */
+    int first;       /* the index of the command's name */
+    bool wants_help; /* "help" came before it */
     invocation call;
 } command_line;
 
@@ -85,11 +86,19 @@ static error_t parse_command_name(int key, char *text, struct argp_state *state)
         puts("texsim " TEXSIM_VERSION);
         exit(STATUS_DONE);
     }
+    if (key == 'h' || (key == ARGP_KEY_END && !line->chosen))
+        argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
     if (key == ARGP_KEY_NO_ARGS)
         argp_state_help(state, stderr,
                         (ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK) | ARGP_HELP_EXIT_ERR);
     if (key != ARGP_KEY_ARG)
         return ARGP_ERR_UNKNOWN;
+    if (strcmp(text, "help") == 0 && !line->wants_help) {
+        line->wants_help = true;
+        return 0;
+    }
+    if (strpbrk(text, ".:/"))
+        argp_error(state, "a command comes first, as in `texsim run %s`", text);
     int index = names_find(NAMES(commands), "command", text, &err);
     if (index < 0)
         argp_error(state, "%s", err.text);
@@ -105,7 +114,9 @@ static error_t parse_operand(int key, char *text, struct argp_state *state) {
     command_line *line = state->input;
     const command *chosen = line->chosen;
     unsigned wanted = strchr(chosen->operands, ' ') ? 2 : 1;
-    if (key == ARGP_KEY_INIT)
+    if (key == 'h' || (line->wants_help && (key == ARGP_KEY_ARG || key == ARGP_KEY_END)))
+        argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
+    else if (key == ARGP_KEY_INIT)
         for (size_t i = 0; chosen->groups[i].argp; i++)
             state->child_inputs[i] = &line->call;
     else if (key == ARGP_KEY_ARG && (state->arg_num < wanted || strstr(chosen->operands, "...")))
@@ -121,9 +132,12 @@ static error_t parse_operand(int key, char *text, struct argp_state *state) {
 
 /* `words` is a copy of the arguments, which argp may reorder. */
 static status parse_and_run(command_line *line, int count, char **words, error *err) {
-    static const struct argp_option version[] = {{"version", 'V', NULL, 0, "Print the version", -1},
-                                                 {0}};
-    const struct argp top = {version, parse_command_name, "COMMAND [ARG...]",
+    /* A command has only the second. */
+    static const struct argp_option own_options[] = {
+        {"version", 'V', NULL, 0, "Print the version", -1},
+        {.key = 'h', .flags = OPTION_HIDDEN},
+        {0}};
+    const struct argp top = {own_options, parse_command_name, "COMMAND [ARG...]",
                              "A cycle-accurate GPU texture unit, in C and in SystemVerilog.",
                              .help_filter = filter_help};
     argp_err_exit_status = STATUS_ERROR;
@@ -133,12 +147,8 @@ static status parse_and_run(command_line *line, int count, char **words, error *
         char title[32];
         snprintf(title, sizeof title, "texsim %s", chosen->name);
         words[line->first] = title;
-        const struct argp own = {NULL,
-                                 parse_operand,
-                                 chosen->operands,
-                                 chosen->summary,
-                                 chosen->groups,
-                                 .help_filter = filter_help};
+        const struct argp own = {&own_options[1], parse_operand,  chosen->operands,
+                                 chosen->summary, chosen->groups, .help_filter = filter_help};
         failure = argp_parse(&own, count - line->first, words + line->first, 0, NULL, line);
         if (!failure)
             return chosen->run(&line->call, err);

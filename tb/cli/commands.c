@@ -26,12 +26,25 @@ bool settle_config(invocation *call, error *err) {
     return config_check(&call->bench.config, err);
 }
 
+static bool check_readable(const char *input, error *err) {
+    if (scene_is_builtin(input) || path_is_stream(input) || access(input, R_OK) == 0)
+        return true;
+    const char *cause = strerror(errno), *name, *summary;
+    for (size_t i = 0; scene_builtin(i, &name, &summary); i++)
+        if (strcasecmp(input, name) == 0)
+            return fail(err, "%s: %s; did you mean \"builtin:%s\"?", input, cause, name);
+    return fail(err, "%s: %s", input, cause);
+}
+
 bool check_input(const char *input, error *err) {
     if (texfile_is_texture_path(input))
         return fail(err, "%s: this is a texture, not a scene or a trace", input);
-    if (!scene_is_builtin(input) && !path_is_stream(input) && access(input, R_OK) != 0)
-        return fail(err, "%s: %s", input, strerror(errno));
-    return input_protect(input, err) || fail_at(err, "%s", input);
+    return check_readable(input, err) && (input_protect(input, err) || fail_at(err, "%s", input));
+}
+
+bool check_image_path(const char *path, error *err) {
+    return !path || !texfile_is_texture_path(path) || path_has_extension(path, ".png") ||
+           fail(err, "%s: --image writes a PNG", path);
 }
 
 typedef struct warning_context {
@@ -116,6 +129,8 @@ static bool describe_texture(const char *path, error *err) {
 
 status command_info(invocation *call, error *err) {
     const char *path = call->operands[0];
+    if (!check_readable(path, err))
+        return STATUS_ERROR;
     bool ok = texfile_is_texture_path(path) ? describe_texture(path, err)
               : trace_is_trace_path(path)   ? trace_describe(path, stdout, err)
                                             : scene_describe(path, stdout, err);

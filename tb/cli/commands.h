@@ -31,6 +31,9 @@ bool settle_config(invocation *call, error *err);
 /* Fails unless the input is built in, or a scene or trace that can be read and is no output. */
 bool check_input(const char *input, error *err);
 
+/* Fails if the path, which may be NULL, is named as another kind of image. */
+bool check_image_path(const char *path, error *err);
+
 /* Callbacks whose context is a progress_bar. */
 void print_warning(void *bar, const char *text);
 void show_progress(void *bar, double fraction);

@@ -284,6 +284,8 @@ static bool add_rtl_flag(rtl_recipe *recipe, const char *word, error *err) {
 
 static bool parse_option(invocation *call, int key, const char *text, error *err) {
     int index = 0;
+    if (key & OPTION_TEXT && (!*text || strncmp(text, "--", 2) == 0))
+        return fail(err, "its value is missing%s%s", *text ? " before " : "", text);
     if (key & OPTION_TEXT)
         memcpy((char *)call + (key - OPTION_TEXT), &text, sizeof text);
     if (key & OPTION_FLAG)

@@ -104,7 +104,8 @@ static bool settle_options(invocation *call, error *err) {
     }
     if (view->width > MAX_SIDE || view->height > MAX_SIDE)
         return fail(err, "--size: quality takes at most %d pixels a side", MAX_SIDE);
-    return check_input(call->operands[0], err) && settle_config(call, err);
+    return check_input(call->operands[0], err) && check_image_path(call->image_path, err) &&
+           settle_config(call, err);
 }
 
 status command_quality(invocation *call, error *err) {

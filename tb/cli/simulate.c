@@ -76,7 +76,8 @@ static bool settle_options(invocation *call, error *err) {
         return fail(err, "--stages needs the RTL's own modules, which a netlist has not");
     if (call->rtl_option && options->engine < ENGINE_RTL)
         return fail(err, "--%s is for the RTL: use `cosim`, or --engine rtl", call->rtl_option);
-    return settle_config(call, err) && settle_analysis(call, err);
+    return check_image_path(call->image_path, err) && settle_config(call, err) &&
+           settle_analysis(call, err);
 }
 
 /* Verilator's runtime opens these by name: it replaces whatever is at the path, and seeks. */

@@ -1,7 +1,9 @@
 #include "tb/diff/records.h"
 #include "tb/util/files.h"
+#include "tb/util/paths.h"
 
 #include <math.h>
+#include <string.h>
 
 bool record_file_advance(record_file *self, error *err) {
     jsonl_line next;
@@ -27,6 +29,8 @@ static bool open_records(record_file *file, error *err) {
 bool diff_files(const char *path_a, const char *path_b, diff_options options, FILE *out,
                 bool *equal, error *err) {
     record_file files[2] = {{.path = path_a}, {.path = path_b}};
+    if (strcmp(path_a, path_b) == 0 && path_is_stream(path_a))
+        return fail(err, "%s: a stream can be only one of the two files", path_a);
     bool ok = open_records(&files[0], err) && open_records(&files[1], err);
     bool are_ports = value_member(files[0].record, "port") || value_member(files[1].record, "port");
     ok = ok && (are_ports ? diff_ports : diff_results)(files, options, out, equal, err);

@@ -1,7 +1,7 @@
 #include "tb/image/compositor.h"
 
-#include "tb/image/color.h"
 #include "tb/image/png_write.h"
+#include "tb/util/color.h"
 
 #include <stdlib.h>
 #include <string.h>

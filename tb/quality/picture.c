@@ -1,6 +1,6 @@
 #include "tb/quality/picture.h"
 
-#include "tb/image/color.h"
+#include "tb/util/color.h"
 
 #include <errno.h>
 #include <png.h>

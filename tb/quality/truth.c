@@ -1,7 +1,7 @@
 #include "tb/quality/truth.h"
 
-#include "tb/image/color.h"
 #include "tb/quality/canvas.h"
+#include "tb/util/color.h"
 
 #include <stdlib.h>
 

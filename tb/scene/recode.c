@@ -1,7 +1,7 @@
 #include "tb/scene/recode.h"
 
-#include "tb/image/color.h"
 #include "tb/texfile/texfile.h"
+#include "tb/util/color.h"
 #include "texsim/functional.h"
 #include "texsim/pixels.h"
 

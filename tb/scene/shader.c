@@ -1,6 +1,6 @@
 #include "tb/scene/shader.h"
 
-#include "tb/image/color.h"
+#include "tb/util/color.h"
 #include "texsim/functional.h"
 
 #include <endian.h>

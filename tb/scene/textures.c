@@ -1,8 +1,8 @@
 #include "tb/scene/textures.h"
 
-#include "tb/image/color.h"
 #include "tb/scene/recode.h"
 #include "tb/texfile/texfile.h"
+#include "tb/util/color.h"
 #include "tb/util/paths.h"
 
 /* `texels` are RGBA8, or NULL without memory, and are freed here. */

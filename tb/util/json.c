@@ -47,7 +47,8 @@ cJSON *json_object_of_line(const char *line, error *err) {
     if (!object && *end)
         error_set(err, "not valid JSON near column %td: %.24s", end - line + 1, end);
     else if (!object)
-        error_set(err, "not valid JSON: the line ends inside its object");
+        error_set(err, "not valid JSON at the end of the line, where the record must end: %s",
+                  end - line > 24 ? end - 24 : line);
     free(quoted);
     return object;
 }

@@ -16,6 +16,16 @@ static const struct {
     {"texsim sweep --help >&-", "cannot write to standard output"},
     {"texsim info traces/wrap.jsonl >/dev/full", "cannot write to standard output"},
     {"texsim run - <&-", "texsim: -: "},
+    {"texsim traces/wrap.jsonl", "as in `texsim run traces/wrap.jsonl`"},
+    {"texsim help rnu", "did you mean \"run\""},
+    {"texsim run floor", "did you mean \"builtin:floor\""},
+    {"texsim info Tunnel", "did you mean \"builtin:tunnel\""},
+    {"gzip <traces/wrap.jsonl >t.jsonl.gz; texsim run t.jsonl.gz", "nor named as a trace is"},
+    {RUN "--image frame.jpg", "frame.jpg: --image writes a PNG"},
+    {"texsim quality builtin:floor --image frame.bmp", "--image writes a PNG"},
+    {RUN "--stats --double-sided", "--stats: its value is missing before --double-sided"},
+    {RUN "--results ''", "--results: its value is missing"},
+    {"texsim diff - - <traces/expected/wrap.jsonl", "only one of the two files"},
     {"texsim run", "it needs INPUT"},
     {"texsim diff a b c", "\"c\" is one too many"},
     {RUN "--bogus", "--bogus"},
@@ -78,6 +88,16 @@ START_TEST(help_lists_commands_scenes_presets_and_keys) {
     assert_contains(help, "features.bc7");
 }
 
+START_TEST(help_answers_to_its_other_names) {
+    succeed("texsim --help >all && texsim help | cmp - all && texsim -h | cmp - all && "
+            "texsim diff --help >one && texsim help diff | cmp - one && "
+            "texsim diff -h | cmp - one");
+}
+
+START_TEST(info_knows_a_ppm_image) {
+    assert_contains(succeed("printf 'P6 1 1 255 abc' >t.ppm; texsim info t.ppm"), "RGBA8");
+}
+
 #define MESSY_INI                                                                                  \
     INI("\\357\\273\\277; a comment\\r\\nfifo.depth=7\\r\\n\\r\\n[ Cache ]\\r\\n  WAYS = 2 # "     \
         "two\\r\\n"                                                                                \
@@ -120,6 +140,8 @@ Suite *test_suite(void) {
     TCase *tcase = scratch_tcase(suite, "options");
     tcase_add_loop_test(tcase, bad_usage_has_status_2_and_says_why, 0, COUNT_OF(refusals));
     tcase_add_test(tcase, help_lists_commands_scenes_presets_and_keys);
+    tcase_add_test(tcase, help_answers_to_its_other_names);
+    tcase_add_test(tcase, info_knows_a_ppm_image);
     tcase_add_loop_test(tcase, a_setting_reaches_the_statistics, 0, COUNT_OF(settings));
     return suite;
 }

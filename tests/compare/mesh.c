@@ -1,6 +1,6 @@
 #include "tests/compare/mesh.h"
 
-#include "tb/image/color.h"
+#include "tb/util/color.h"
 #include "tests/mesa/upload.h"
 
 /* y is turned over, so that OpenGL's rows and quads are ours. Depth runs from 1 down to 0, where

@@ -84,7 +84,8 @@ START_TEST(another_spelling_gives_the_same_records) {
 
 static const text_pair faults[] = {
     {"\n", " the trace is empty"},
-    {"\r\n\r\n{'type':'draw'", "3: not valid JSON: the line ends inside its object"},
+    {"\r\n\r\n{'type':'draw'", "3: not valid JSON at the end of the line"},
+    {"{'type':'draw',}", "1: not valid JSON at the end of the line, where the record must end: {"},
     {"{'type':'draw',,'name':'a'}", "1: not valid JSON near column 1"},
     {"{'type':'draw'}{'type':'draw'}", "1: not valid JSON near column 16: {\"type\""},
     {"{'type':'draw','name':'a','name':'b'}", "1: \"name\" is given twice"},

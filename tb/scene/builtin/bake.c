@@ -1,6 +1,6 @@
 #include "tb/scene/builtin/bake.h"
 
-#include "tb/image/color.h"
+#include "tb/util/color.h"
 
 /* Negative inside. */
 static float distance_to_box(const bake_box *box, const vec3 point) {

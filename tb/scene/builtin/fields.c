@@ -1,7 +1,7 @@
 #include "tb/scene/builtin/fields.h"
 
-#include "tb/image/color.h"
 #include "tb/texfile/texfile.h"
+#include "tb/util/color.h"
 
 #include <stb_perlin.h>
 

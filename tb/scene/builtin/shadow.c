@@ -1,12 +1,12 @@
 /* A round temple in low sun. Every surface is drawn lit, and then again in a dark colour whose
  * alpha is the unit's answer to "is this point behind the depth map?". */
-#include "tb/image/color.h"
 #include "tb/scene/builtin/builtin.h"
 #include "tb/scene/builtin/fields.h"
 #include "tb/scene/builtin/ink.h"
 #include "tb/scene/builtin/patterns.h"
 #include "tb/scene/builtin/rounds.h"
 #include "tb/texfile/texfile.h"
+#include "tb/util/color.h"
 #include "texsim/raster.h"
 
 enum { MAP_SIZE = 1024, FARTHEST = UINT16_MAX, COLUMNS = 8 };

@@ -1,7 +1,7 @@
 /* Flattens Assimp's node tree into objects and cameras. */
 #include "tb/scene/import/import.h"
 
-#include "tb/image/color.h"
+#include "tb/util/color.h"
 
 _Static_assert(sizeof(struct aiVector3D) == sizeof(vec3), "meshes use Assimp's arrays in place");
 _Static_assert(AI_MAX_NUMBER_OF_TEXTURECOORDS >= WORLD_MAX_UV_SETS, "a mesh has this many sets");

@@ -1,7 +1,7 @@
 /* Assimp's materials, reduced to a colour, an alpha mode and texture maps. */
 #include "tb/scene/import/import.h"
 
-#include "tb/image/color.h"
+#include "tb/util/color.h"
 
 #include <assimp/GltfMaterial.h>
 

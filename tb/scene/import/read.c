@@ -118,6 +118,9 @@ bool import_read(importer *self, error *err) {
             settings);
         if (!scene->imported && strstr(aiGetErrorString(), "bad_alloc"))
             error_set(err, "out of memory: the scene is too large, or a count in it is corrupt");
+        else if (!scene->imported && strstr(aiGetErrorString(), "No suitable reader"))
+            error_set(err, "not a kind of scene that Assimp reads, nor named as a trace is "
+                           "(.qtr, .jsonl; \"-\" reads either from a pipe)");
         else if (!scene->imported)
             error_set(err, "%s", aiGetErrorString());
     }

@@ -1,6 +1,6 @@
 /* Colour arithmetic that scenes and the compositor have to agree on. Values run from 0 to 1. */
-#ifndef TB_IMAGE_COLOR_H
-#define TB_IMAGE_COLOR_H
+#ifndef TB_UTIL_COLOR_H
+#define TB_UTIL_COLOR_H
 
 #include <math.h>
 #include <stdbool.h>
