@@ -19,7 +19,7 @@ TEST_LIBRARIES := check egl opengl
 # Debian 12's names.
 PACKAGES := build-essential pkg-config verilator libassimp-dev libcglm-dev libcjson-dev \
             libinih-dev libjansson-dev libpng-dev libstb-dev libzstd-dev zlib1g-dev
-TEST_PACKAGES := check libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopengl-dev \
+TEST_PACKAGES := check python3 libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri libopengl-dev \
                  assimp-testmodels
 
 # Contraction is off so that results do not depend on the processor.

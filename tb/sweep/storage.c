@@ -1,6 +1,6 @@
 #include "tb/sweep/storage.h"
 
-/* The widths of the RTL's types. */
+/* The widths of the RTL's types. tests/sweep/storage_test.c holds the total to the RTL. */
 enum {
     FORMAT_BITS = 6 + 1, /* with the half of a wide tile */
     TILE_ADDRESS_BITS = TEXSIM_ADDRESS_BITS - 3,
@@ -38,7 +38,7 @@ uint64_t storage_bits(const texsim_config *config) {
     uint64_t fill = index_bits(banks) + line_number + PASS_NUMBER_BITS + FORMAT_BITS +
                     RAW_PLACE_BITS + index_bits(config->raw_beats);
     uint64_t raw_beat =
-        8 * config->bus_bytes + 1 + TEXSIM_ADDRESS_BITS - index_bits(config->bus_bytes) + 1;
+        8 * config->bus_bytes + 1 + TEXSIM_ADDRESS_BITS - index_bits(config->bus_bytes);
 
     return lines * (data + tag) + config->fifo_depth * (pass + misses) + config->miss_depth * fill +
            config->raw_beats * raw_beat;
