@@ -3,7 +3,7 @@
 #include "tb/scene/recode.h"
 #include "tb/texfile/texfile.h"
 #include "tb/util/color.h"
-#include "tb/util/paths.h"
+#include "tb/util/path_find.h"
 
 /* `texels` are RGBA8, or NULL without memory, and are freed here. */
 static texsim_texture *texture_of_texels(const world_texture *source, uint8_t *texels, error *err) {

@@ -3,7 +3,7 @@
 #include "tb/texfile/texfile.h"
 #include "tb/trace/state_names.h"
 #include "tb/util/json.h"
-#include "tb/util/paths.h"
+#include "tb/util/path_find.h"
 
 #include <stdlib.h>
 #include <string.h>

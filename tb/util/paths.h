@@ -1,8 +1,8 @@
-/* Paths as users type them, and as scenes and traces name their files. */
+/* Paths as users type them. */
 #ifndef TB_UTIL_PATHS_H
 #define TB_UTIL_PATHS_H
 
-#include "tb/util/error.h"
+#include <stdbool.h>
 
 /* What follows the last slash. */
 const char *path_name(const char *path);
@@ -15,11 +15,5 @@ bool path_is_stream(const char *path);
 
 /* Whether a second reading may give something else, as from a pipe. */
 bool path_reads_once(const char *path);
-
-/* The file that `written` means in the file at `document`, as a new string, or NULL. It takes
- * backslashes, quotes, URL escapes, another letter case and Latin-1. An absolute path that does
- * not exist here is tried from the document's folder, and from the one above, with ever fewer of
- * its leading folders. */
-char *path_find(const char *document, const char *written, error *err);
 
 #endif

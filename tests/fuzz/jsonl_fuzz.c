@@ -1,5 +1,6 @@
 /* libFuzzer's entry point for the .jsonl reader: `make fuzz-jsonl`. */
 #include "tb/trace/jsonl.h"
+#include "tb/util/path_find.h"
 #include "tb/util/paths.h"
 #include "tb/util/text.h"
 #include "tests/fuzz/replay.h"

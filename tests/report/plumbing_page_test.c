@@ -1,4 +1,5 @@
 #include "tb/report/html/page.h"
+#include "tb/util/json_strings.h"
 #include "tests/report/browser.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@ static const char markup[] = "</script><!--<script><img src=x onerror=alert(1)>&
 
 static json_t *write_page(const char *script) {
     json_t *data = json_pack("{s:s,s:f,s:i,s:o}", "name", markup, "share", 0.12345, "count",
-                             1234567, "bytes", page_base64("\xff\0texsim", 8));
+                             1234567, "bytes", value_from_bytes("\xff\0texsim", 8));
     error err;
     output *out = output_open("page.html", &err);
     ck_assert(out && page_write(&(page_template){"<p id=here></p>", script}, data, out, &err) &&
@@ -31,10 +32,9 @@ START_TEST(data_reaches_the_page_and_stays_text) {
     browser_stop(chromium);
     json_decref(data);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("page plumbing");
+    Suite *suite = suite_create("report/plumbing_page");
     TCase *tcase = scratch_tcase(suite, "chromium");
     tcase_add_test(tcase, data_reaches_the_page_and_stays_text);
     return suite;

@@ -3,6 +3,7 @@
 #include "tb/scene/import/import.h"
 
 #include "tb/util/files.h"
+#include "tb/util/path_find.h"
 #include "tb/util/paths.h"
 #include "tb/util/text.h"
 
