@@ -1,9 +1,9 @@
 /* Begin, vertices and end: primitives become triangles, and their quads pixels. */
-#include <string.h>
-
 #include "model/gl/context.h"
 #include "model/state/parameter.h"
 #include "texsim/functional.h"
+
+#include <string.h>
 
 /* Of the enabled targets, the first in this list is used. */
 static const uint32_t capabilities[] = {TEXSIM_GL_TEXTURE_CUBE_MAP, TEXSIM_GL_TEXTURE_3D,

@@ -1,8 +1,8 @@
 #include "texsim/gl_formats.h"
 
-#include <string.h>
-
 #include "model/state/parameter.h"
+
+#include <string.h>
 
 #define LINEAR(name, base, stored)                                                                 \
     { TEXSIM_GL_##name, TEXSIM_GL_##base, TEXSIM_##stored, false }

@@ -1,7 +1,7 @@
 /* Clearing and reading the frame. */
-#include <string.h>
-
 #include "model/gl/context.h"
+
+#include <string.h>
 
 void texsim_gl_clear_color(texsim_gl *gl, float red, float green, float blue, float alpha) {
     const float color[] = {red, green, blue, alpha};

@@ -1,8 +1,8 @@
 /* Uploading images and parts of them. */
-#include <stdlib.h>
-
 #include "model/gl/context.h"
 #include "model/state/parameter.h"
+
+#include <stdlib.h>
 
 /* The arguments of any of the glTexImage family. Axes that a call lacks have size 1. */
 typedef struct upload {

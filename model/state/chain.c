@@ -1,7 +1,7 @@
 /* Completeness: which levels fit the base level, and what is wrong with the first that does not. */
-#include <stdio.h>
-
 #include "model/state/object.h"
+
+#include <stdio.h>
 
 enum { SHAPE_BYTES = 56 };
 

@@ -1,10 +1,10 @@
 /* Mip generation. Each texel is the mean of the area that it covers in the level before. */
+#include "model/state/object.h"
+#include "texsim/pixels.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "model/state/object.h"
-#include "texsim/pixels.h"
 
 /* More buckets than 255 x 12.92, so that none holds two sRGB thresholds. */
 enum { SRGB_BUCKETS = 4096 };

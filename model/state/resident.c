@@ -1,11 +1,11 @@
 /* A texture as the unit sees it: its descriptor, its tiles, and those decoded to cache lines. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "model/state/object.h"
 #include "model/state/parameter.h"
 #include "texsim/config.h"
 #include "texsim/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { LINE_WORDS = TEXSIM_LINE_BYTES / 4 };
 

@@ -1,8 +1,8 @@
 /* A texture object's life and its images. */
+#include "model/state/object.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "model/state/object.h"
 
 texsim_texture *texsim_texture_create(uint32_t target) {
     const tex_target_info *info = tex_find_target(target);

@@ -1,8 +1,8 @@
 /* The parameters that belong to a texture. The rest go to its own sampler. */
-#include <string.h>
-
 #include "model/state/object.h"
 #include "model/state/parameter.h"
+
+#include <string.h>
 
 static const uint32_t swizzles[] = {
     [TEXSIM_SWIZZLE_R] = TEXSIM_GL_RED,     [TEXSIM_SWIZZLE_G] = TEXSIM_GL_GREEN,

@@ -1,10 +1,10 @@
 #include "tb/texfile/container.h"
 
+#include "tb/texfile/readers.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "tb/texfile/readers.h"
 
 static uint32_t at_least_one(uint32_t count) {
     return count ? count : 1;

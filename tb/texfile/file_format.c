@@ -1,12 +1,12 @@
 /* An uncompressed format's name spells out its layout, so the tables hold little but names. */
 #include "tb/texfile/file_format.h"
 
+#include "tb/util/names.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "tb/util/names.h"
 
 enum { NAME_BYTES = 64, BY_NAME = TEXSIM_FORMAT_COUNT, LEFT_OUT };
 

@@ -1,13 +1,13 @@
 /* Plain images, through stb_image. */
+#include "tb/texfile/readers.h"
+#include "texsim/pixels.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <png.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "tb/texfile/readers.h"
-#include "texsim/pixels.h"
 
 /* stb_image fills a truncated image up with zeros, so its reads are watched. It may only come up
  * short when it refills its own small buffer, which is the first thing that it reads into. */

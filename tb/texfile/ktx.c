@@ -1,11 +1,11 @@
 /* KTX 1 files, which name their format as glTexImage does. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "tb/texfile/container.h"
 #include "tb/texfile/readers.h"
 #include "tb/util/names.h"
 #include "texsim/gl_formats.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct ktx_header {
     uint32_t magic[3], byte_order, type, type_size, format, internal_format, base_format;

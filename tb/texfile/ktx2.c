@@ -1,14 +1,14 @@
 /* Reads KTX 2 files: plain, or supercompressed with Zstandard or zlib. */
 #include "tb/texfile/ktx2.h"
 
+#include "tb/texfile/container.h"
+#include "tb/texfile/readers.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 #include <zstd.h>
-
-#include "tb/texfile/container.h"
-#include "tb/texfile/readers.h"
 
 /* Zstandard's best is 128 KiB from four bytes; zlib's is less. */
 enum { MAX_COMPRESSION_RATIO = 1 << 15 };

@@ -1,10 +1,10 @@
 /* Writes a texture as a plain KTX 2 file. */
-#include <errno.h>
-#include <string.h>
-
 #include "tb/texfile/container.h"
 #include "tb/texfile/ktx2.h"
 #include "tb/texfile/texfile.h"
+
+#include <errno.h>
+#include <string.h>
 
 typedef struct metadata {
     char bytes[128];

@@ -1,16 +1,16 @@
 /* Reads a file and hands it to the reader that its first bytes call for. */
 #include "tb/util/paths.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
 #include "tb/texfile/ktx2.h"
 #include "tb/texfile/readers.h"
 #include "tb/util/conveyor.h"
 #include "tb/util/files.h"
 #include "tb/util/names.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #define MAGIC(offset, text) offset, text, sizeof(text) - 1
 

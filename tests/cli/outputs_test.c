@@ -90,7 +90,7 @@ START_TEST(a_signal_ends_the_rtl_build_and_leaves_no_folder) {
                            "{ " RUN "--engine rtl --stats s.json 3>&1; echo $? >status; } | cat");
     ck_assert_int_eq(strtol(scratch_read("status").text, NULL, 10), 128 + signal_number);
     assert_contains(result.out, "/texsim-");
-    ck_assert(succeed("test ! -e %s", result.out));
+    succeed("test ! -e %s", result.out);
     ck_assert_str_eq(succeed("ls -A . cache | grep -e texsim- -e .json -e .so; true"), "");
 }
 

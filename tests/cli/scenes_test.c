@@ -19,10 +19,9 @@ START_TEST(the_rtl_and_both_trace_formats_give_one_image) {
     ck_assert_int_ne(refused.status, 0);
     assert_contains(refused.err, scenes[_i].feature);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("scenes");
+    Suite *suite = suite_create("cli/scenes");
     TCase *tests = scratch_tcase(suite, "scenes");
     tcase_add_loop_test(tests, the_rtl_and_both_trace_formats_give_one_image, 0, COUNT_OF(scenes));
     return suite;

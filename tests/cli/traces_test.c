@@ -14,26 +14,26 @@ START_TEST(every_trace_is_in_the_list) {
 /* The tolerance is a quarter of an 8-bit step. */
 START_TEST(a_trace_gives_its_expected_results) {
     const char *name = traces[_i % COUNT_OF(traces)];
-    ck_assert(succeed("texsim %s traces/%s.jsonl --results r.jsonl && "
-                      "texsim diff r.jsonl traces/expected/%s.jsonl --tolerance 0.00098",
-                      engines[_i / COUNT_OF(traces)], name, name));
+    succeed("texsim %s traces/%s.jsonl --results r.jsonl && "
+            "texsim diff r.jsonl traces/expected/%s.jsonl --tolerance 0.00098",
+            engines[_i / COUNT_OF(traces)], name, name);
 }
 
 START_TEST(conversion_there_and_back_keeps_every_result) {
-    ck_assert(succeed("texsim convert traces/%s.jsonl a.qtr && texsim convert a.qtr b.jsonl && "
-                      "texsim convert b.jsonl c.qtr && cmp a.qtr c.qtr && "
-                      "texsim run traces/%s.jsonl --results first.jsonl && "
-                      "texsim run b.jsonl --results last.jsonl && cmp first.jsonl last.jsonl",
-                      traces[_i], traces[_i]));
+    succeed("texsim convert traces/%s.jsonl a.qtr && texsim convert a.qtr b.jsonl && "
+            "texsim convert b.jsonl c.qtr && cmp a.qtr c.qtr && "
+            "texsim run traces/%s.jsonl --results first.jsonl && "
+            "texsim run b.jsonl --results last.jsonl && cmp first.jsonl last.jsonl",
+            traces[_i], traces[_i]);
 }
 
 START_TEST(a_rendered_trace_gives_the_scenes_results_and_image) {
     static const char *const forms[] = {"t.qtr", "t.jsonl"};
     const char *scene = "builtin:tunnel --size 48x32 --aniso 4";
-    ck_assert(succeed("texsim run %s --results a.jsonl --image a.png && texsim render %s -o %s && "
-                      "texsim run %s --results b.jsonl --image b.png && "
-                      "test -s a.jsonl && cmp a.jsonl b.jsonl && cmp a.png b.png",
-                      scene, scene, forms[_i], forms[_i]));
+    succeed("texsim run %s --results a.jsonl --image a.png && texsim render %s -o %s && "
+            "texsim run %s --results b.jsonl --image b.png && "
+            "test -s a.jsonl && cmp a.jsonl b.jsonl && cmp a.png b.png",
+            scene, scene, forms[_i], forms[_i]);
 }
 
 START_TEST(a_trace_passes_through_pipes) {

@@ -50,7 +50,6 @@ START_TEST(a_filter_that_is_two_steps_off_is_over_the_limit) {
     ck_assert_uint_eq(right.over_limit, 0);
     ck_assert_uint_gt(replayed("builtin:floor", two_steps_bright).over_limit, 250);
 }
-END_TEST
 
 /* Level 0 is red and level 1 green, and the LOD is a whole 0. A lane whose coordinates OpenGL did
  * not get would make it large. */
@@ -64,7 +63,6 @@ START_TEST(opengl_finds_the_lod_of_every_quad_from_all_four_lanes) {
     ck_assert_uint_eq(tally.own_lod.count, 4);
     ck_assert_double_lt(tally.own_lod.largest, 0.01);
 }
-END_TEST
 
 START_TEST(what_opengl_cannot_judge_is_counted_by_its_reason) {
     replay_tally state = replayed("traces/state.jsonl", texsim_sample);
@@ -75,7 +73,6 @@ START_TEST(what_opengl_cannot_judge_is_counted_by_its_reason) {
     ck_assert_uint_eq(operations.skipped[SKIP_FETCH_OUTSIDE], 1);
     ck_assert_uint_eq(operations.over_limit, 0);
 }
-END_TEST
 
 typedef enum fault { NO_FAULT, AFFINE, SHIFTED, NO_DEPTH_TEST, FAULT_COUNT } fault;
 
@@ -123,7 +120,6 @@ START_TEST(a_rasterizer_with_a_fault_in_perspective_coverage_or_depth_fails) {
     scene_close(scene);
     mesa_context_close(context);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("compare/faults");

@@ -56,7 +56,7 @@ START_TEST(the_lod_follows_from_the_derivatives) {
 }
 
 START_TEST(the_cycles_are_those_of_the_results) {
-    (void)succeed("texsim run traces/mipmaps.jsonl --results - | sed -n 7p >r.json");
+    succeed("texsim run traces/mipmaps.jsonl --results - | sed -n 7p >r.json");
     const char *text = squeezed(succeed("texsim explain traces/mipmaps.jsonl --quad 6"));
     assert_contains(text, scratch_keep(text_format(" %s the unit takes the request",
                                                    json_text_at("r.json", "issued"))));
@@ -88,9 +88,9 @@ START_TEST(a_pixel_is_the_last_quad_that_covers_it) {
 }
 
 START_TEST(every_kind_of_request_is_explained) {
-    (void)succeed("for t in operations state targets; do i=0; while [ $i -lt $(wc -l "
-                  "<traces/expected/$t.jsonl) ]; do texsim explain traces/$t.jsonl --quad $i | "
-                  "grep -q 'response is taken' || exit 1; i=$((i + 1)); done; done");
+    succeed("for t in operations state targets; do i=0; while [ $i -lt $(wc -l "
+            "<traces/expected/$t.jsonl) ]; do texsim explain traces/$t.jsonl --quad $i | "
+            "grep -q 'response is taken' || exit 1; i=$((i + 1)); done; done");
 }
 
 static const char *const refusals[][2] = {

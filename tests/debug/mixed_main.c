@@ -61,9 +61,7 @@ START_TEST(write_the_trace) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("debug/mixed");
-    TCase *tcase = tcase_create("mixed");
-    tcase_set_timeout(tcase, 0);
+    TCase *tcase = timed_tcase(suite, "mixed", 0);
     tcase_add_test(tcase, write_the_trace);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

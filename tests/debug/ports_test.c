@@ -10,7 +10,7 @@ static long count_of(const char *port) {
 }
 
 START_TEST(a_port_trace_has_every_transaction_at_its_cycle) {
-    (void)succeed(RUN "--port-trace a.jsonl --stats s.json --results r.jsonl");
+    succeed(RUN "--port-trace a.jsonl --stats s.json --results r.jsonl");
     ck_assert_int_eq(count_of("request"), json_number_at("s.json", "quads"));
     ck_assert_int_eq(count_of("r") * 32, json_number_at("s.json", "memory.bytes_read"));
     ck_assert_int_eq(count_of("ar"), json_number_at("s.json", "cache.misses"));
@@ -22,17 +22,17 @@ START_TEST(a_port_trace_has_every_transaction_at_its_cycle) {
 }
 
 START_TEST(both_timed_engines_write_the_same_ports) {
-    (void)succeed(RUN "--stress 2 --port-trace a.jsonl && " RUN
-                      "--stress 2 --engine rtl --port-trace b.jsonl && cmp a.jsonl b.jsonl");
+    succeed(RUN "--stress 2 --port-trace a.jsonl && " RUN
+                "--stress 2 --engine rtl --port-trace b.jsonl && cmp a.jsonl b.jsonl");
     ck_assert(strncmp(succeed("texsim diff a.jsonl b.jsonl"), "0 of ", 5) == 0);
 }
 
 START_TEST(another_latency_changes_cycles_and_no_value) {
-    (void)succeed(RUN "--port-trace a.jsonl && " RUN "--set memory.latency=7 --port-trace b.jsonl");
+    succeed(RUN "--port-trace a.jsonl && " RUN "--set memory.latency=7 --port-trace b.jsonl");
     const char *text = assert_status(shell("texsim diff a.jsonl b.jsonl"), 1).out;
     assert_contains(text, "First difference: r 0 ");
     assert_contains(text, "cycle is");
-    (void)succeed("texsim diff a.jsonl b.jsonl --values-only");
+    succeed("texsim diff a.jsonl b.jsonl --values-only");
 }
 
 #define READ(cycle, address) "{\"cycle\":" cycle ",\"port\":\"ar\",\"address\":" address "}\n"
@@ -67,8 +67,8 @@ START_TEST(diff_names_the_first_transaction_that_differs) {
 }
 
 START_TEST(values_only_lets_the_rtl_set_the_pace) {
-    (void)succeed("texsim cosim traces/state.jsonl --values-only --stress 1 --results r.jsonl && "
-                  "texsim diff r.jsonl traces/expected/state.jsonl --tolerance 0.001");
+    succeed("texsim cosim traces/state.jsonl --values-only --stress 1 --results r.jsonl && "
+            "texsim diff r.jsonl traces/expected/state.jsonl --tolerance 0.001");
 }
 
 static const char *const refusals[][2] = {

@@ -51,10 +51,9 @@ START_TEST(a_list_that_does_not_fail_gives_nothing) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("debug/shrink");
-    TCase *tcase = tcase_create("shrink");
+    TCase *tcase = timed_tcase(suite, "shrink", 20);
     tcase_add_loop_test(tcase, only_what_matters_is_left_wherever_it_lies, 0, 8);
     tcase_add_test(tcase, what_is_left_on_giving_up_still_fails);
     tcase_add_test(tcase, a_list_that_does_not_fail_gives_nothing);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

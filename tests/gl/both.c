@@ -1,8 +1,8 @@
 #include "tests/gl/both.h"
 
-#include <stdlib.h>
-
 #include "tests/mesa/sample.h"
+
+#include <stdlib.h>
 
 texsim_gl *gl;
 static mesa_context *mesa;
@@ -37,10 +37,9 @@ static void close_both(void) {
     mesa_context_close(mesa);
 }
 
-TCase *both_case(const char *name) {
-    TCase *tests = tcase_create(name);
+TCase *both_case(Suite *suite, const char *name) {
+    TCase *tests = timed_tcase(suite, name, 120);
     tcase_add_checked_fixture(tests, open_both, close_both);
-    tcase_set_timeout(tests, 120);
     return tests;
 }
 

@@ -11,7 +11,7 @@ enum { FRAME_SIZE = 32 };
 extern texsim_gl *gl;
 
 /* A test case in which `gl` and Mesa's context are fresh, and draw into frames of the same size. */
-TCase *both_case(const char *name);
+TCase *both_case(Suite *suite, const char *name);
 
 /* Reads both errors, and returns the one that they agree on. */
 GLenum both_errors(const char *call, int line);

@@ -1,11 +1,11 @@
 /* Frames drawn by texsim and by Mesa. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "tb/util/names.h"
 #include "tb/util/random.h"
 #include "tests/gl/both.h"
 #include "tests/state/noise.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const uint32_t white = 0xFFFFFFFF;
 
@@ -50,7 +50,6 @@ START_TEST(the_enabled_target_with_most_dimensions_is_drawn) {
     }
     ck_assert_uint_eq(both_centre(), white);
 }
-END_TEST
 
 START_TEST(each_base_format_modulates_the_colour) {
     static const GLenum internals[] = {
@@ -68,7 +67,6 @@ START_TEST(each_base_format_modulates_the_colour) {
     both_cover(0, 1);
     check_frames();
 }
-END_TEST
 
 START_TEST(each_compressed_format_is_the_one_that_mesa_means) {
     uint64_t seed = 1;
@@ -97,7 +95,6 @@ START_TEST(each_compressed_format_is_the_one_that_mesa_means) {
     ck_assert_uint_eq(drawn, 26);
     free(blocks);
 }
-END_TEST
 
 START_TEST(a_bound_sampler_replaces_the_textures_own) {
     GLuint sampler;
@@ -115,7 +112,6 @@ START_TEST(a_bound_sampler_replaces_the_textures_own) {
         ck_assert(bound == (both_centre() != white));
     }
 }
-END_TEST
 
 /* The outline stays clear of pixel centres, where the two frames' fill rules are upside down. */
 START_TEST(each_primitive_covers_and_interpolates_as_in_mesa) {
@@ -144,7 +140,6 @@ START_TEST(each_primitive_covers_and_interpolates_as_in_mesa) {
         check_frames();
     }
 }
-END_TEST
 
 static void change_at_random(GLenum target, GLenum face, uint64_t *seed) {
     static const GLenum filters[] = {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_NEAREST};
@@ -196,7 +191,6 @@ START_TEST(completeness_follows_mesa_through_random_changes) {
     }
     ck_assert(incomplete > steps / 10 && incomplete < steps * 9 / 10);
 }
-END_TEST
 
 START_TEST(pixels_are_read_in_any_layout_and_only_inside_the_frame) {
     UNCHECKED(begin, Begin, GL_TRIANGLES);
@@ -214,11 +208,10 @@ START_TEST(pixels_are_read_in_any_layout_and_only_inside_the_frame) {
     ck_assert_mem_eq(ours, theirs, sizeof ours);
     ck_assert_uint_eq(ours[32 + 6], 255);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("gl/draw");
-    TCase *tests = both_case("draw");
+    TCase *tests = both_case(suite, "draw");
     tcase_add_test(tests, the_enabled_target_with_most_dimensions_is_drawn);
     tcase_add_test(tests, each_base_format_modulates_the_colour);
     tcase_add_test(tests, each_compressed_format_is_the_one_that_mesa_means);
@@ -226,6 +219,5 @@ Suite *test_suite(void) {
     tcase_add_test(tests, each_primitive_covers_and_interpolates_as_in_mesa);
     tcase_add_loop_test(tests, completeness_follows_mesa_through_random_changes, 0, 2);
     tcase_add_test(tests, pixels_are_read_in_any_layout_and_only_inside_the_frame);
-    suite_add_tcase(suite, tests);
     return suite;
 }

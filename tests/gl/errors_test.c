@@ -1,9 +1,9 @@
 /* Errors, and the state that calls leave, against Mesa call by call. */
-#include <math.h>
-
 #include "tb/util/names.h"
 #include "tb/util/random.h"
 #include "tests/gl/both.h"
+
+#include <math.h>
 
 static const GLenum targets[] = {GL_TEXTURE_1D,
                                  GL_TEXTURE_2D,
@@ -122,7 +122,6 @@ START_TEST(every_parameter_takes_and_reports_what_mesas_does) {
         compare_parameters(&of_sampler, object);
     }
 }
-END_TEST
 
 START_TEST(integer_border_colours_map_linearly) {
     int32_t integers[4] = {INT32_MAX, INT32_MIN, 0, 1 << 30};
@@ -133,7 +132,6 @@ START_TEST(integer_border_colours_map_linearly) {
     texsim_gl_get_tex_parameter_iv(gl, GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, integers);
     ck_assert(integers[0] == INT32_MAX && integers[1] == -INT32_MAX && integers[2] == 0);
 }
-END_TEST
 
 #define SAME_ANSWER(ours, theirs, argument)                                                        \
     ck_assert(texsim_gl_##ours(gl, argument) == gl##theirs(argument))
@@ -172,7 +170,6 @@ START_TEST(objects_live_and_die_as_in_mesa) {
     texsim_gl_gen_textures(gl, 2, fresh);
     ck_assert(fresh[0] && fresh[1] && fresh[0] != fresh[1] && !texsim_gl_is_texture(gl, fresh[0]));
 }
-END_TEST
 
 START_TEST(the_first_error_stays_until_it_is_read) {
     UNCHECKED(enable, Enable, GL_LINEAR);
@@ -185,7 +182,6 @@ START_TEST(the_first_error_stays_until_it_is_read) {
     REFUSED(read_pixels, ReadPixels, 0, 0, -1, 1, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     ck_assert_uint_eq(both_end(), GL_INVALID_OPERATION);
 }
-END_TEST
 
 #define INSIDE(...)                                                                                \
     (UNCHECKED(begin, Begin, GL_TRIANGLES), UNCHECKED(__VA_ARGS__),                                \
@@ -216,7 +212,6 @@ START_TEST(calls_between_begin_and_end_change_nothing) {
     SAME_ANSWER(is_texture, IsTexture, name);
     compare_parameters(&of_texture, GL_TEXTURE_2D);
 }
-END_TEST
 
 static void compare_levels(GLenum target) {
     static const GLenum asked[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_DEPTH,
@@ -258,7 +253,6 @@ START_TEST(each_image_call_takes_the_targets_that_mesas_does) {
         compare_levels(target);
     }
 }
-END_TEST
 
 #define IMAGE(level, ...) tex_image_2d, TexImage2D, GL_TEXTURE_2D, level, __VA_ARGS__, zeros
 #define PART(level, ...) tex_sub_image_2d, TexSubImage2D, GL_TEXTURE_2D, level, __VA_ARGS__, zeros
@@ -309,11 +303,10 @@ START_TEST(bad_images_raise_mesas_errors) {
     REFUSED(BLOCK_PART(0, 0, 4, 4, GL_COMPRESSED_RED_RGTC1, 8));
     compare_levels(GL_TEXTURE_2D);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("gl/errors");
-    TCase *tests = both_case("errors");
+    TCase *tests = both_case(suite, "errors");
     tcase_add_test(tests, every_parameter_takes_and_reports_what_mesas_does);
     tcase_add_test(tests, integer_border_colours_map_linearly);
     tcase_add_test(tests, objects_live_and_die_as_in_mesa);
@@ -321,6 +314,5 @@ Suite *test_suite(void) {
     tcase_add_test(tests, calls_between_begin_and_end_change_nothing);
     tcase_add_test(tests, each_image_call_takes_the_targets_that_mesas_does);
     tcase_add_test(tests, bad_images_raise_mesas_errors);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -197,10 +197,8 @@ START_TEST(an_impossible_size_makes_no_context) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("gl/hostile");
-    TCase *tcase = tcase_create("arguments");
-    tcase_set_timeout(tcase, 60);
+    TCase *tcase = timed_tcase(suite, "arguments", 60);
     tcase_add_loop_test(tcase, a_call_that_raises_an_error_changes_nothing, 0, 2);
     tcase_add_test(tcase, an_impossible_size_makes_no_context);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

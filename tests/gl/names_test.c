@@ -24,8 +24,7 @@ START_TEST(names_come_and_go_in_any_order) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("gl/names");
-    TCase *tcase = tcase_create("names");
+    TCase *tcase = timed_tcase(suite, "names", 20);
     tcase_add_test(tcase, names_come_and_go_in_any_order);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

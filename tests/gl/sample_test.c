@@ -36,14 +36,12 @@ START_TEST(clamp_reaches_half_of_a_border_texel) {
     ck_assert_uint_eq(texsim_gl_get_error(gl), TEXSIM_GL_NO_ERROR);
     check_across(&response);
 }
-END_TEST
 
 START_TEST(an_incomplete_texture_samples_as_opaque_black) {
     texsim_response response;
     texsim_gl_sample(gl, TEXSIM_GL_TEXTURE_3D, &across, 1, &response);
     ck_assert_mem_eq(response.rgba[2], ((const float[]){0, 0, 0, 1}), sizeof response.rgba[2]);
 }
-END_TEST
 
 START_TEST(an_instruction_that_the_target_lacks_is_an_error) {
     texsim_response response;
@@ -51,7 +49,6 @@ START_TEST(an_instruction_that_the_target_lacks_is_an_error) {
                      &response);
     ck_assert_uint_eq(texsim_gl_get_error(gl), TEXSIM_GL_INVALID_OPERATION);
 }
-END_TEST
 
 static void count_lanes(void *context, const texsim_quad *quad) {
     *(int *)context += __builtin_popcount(quad->mask);
@@ -69,9 +66,8 @@ START_TEST(an_observer_sees_each_textured_pixel_once) {
         texsim_gl_enable(gl, TEXSIM_GL_TEXTURE_1D);
     }
 }
-END_TEST
 
-/* The loop of docs/api.md: a memory that serves one burst at a time. */
+/* The memory serves one burst at a time. */
 START_TEST(a_bound_texture_runs_on_the_cycle_model) {
     const texsim_sampler *sampler = texsim_gl_bound_sampler(gl, TEXSIM_GL_TEXTURE_1D);
     texsim_resident resident;
@@ -101,17 +97,15 @@ START_TEST(a_bound_texture_runs_on_the_cycle_model) {
     check_across(out->response);
     texsim_unit_destroy(unit);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("gl/sample");
-    TCase *tests = tcase_create("sample");
+    TCase *tests = timed_tcase(suite, "sample", 20);
     tcase_add_checked_fixture(tests, create, destroy);
     tcase_add_test(tests, clamp_reaches_half_of_a_border_texel);
     tcase_add_test(tests, an_incomplete_texture_samples_as_opaque_black);
     tcase_add_test(tests, an_instruction_that_the_target_lacks_is_an_error);
     tcase_add_test(tests, an_observer_sees_each_textured_pixel_once);
     tcase_add_test(tests, a_bound_texture_runs_on_the_cycle_model);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,11 +1,11 @@
 /* The texels that an upload leaves, against those that Mesa reads back after the same upload. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "tb/util/names.h"
 #include "tb/util/random.h"
 #include "tests/gl/both.h"
 #include "tests/state/noise.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 enum { WIDTH = 11, HEIGHT = 3, DEPTH = 2, COUNT = WIDTH * HEIGHT * DEPTH, ROOM = 1 << 14 };
 
@@ -110,7 +110,6 @@ START_TEST(every_pixel_format_and_type_is_read_as_mesa_reads_it) {
                     accepted += upload(internals[i], formats[f], types[t]) == GL_NO_ERROR;
     ck_assert_uint_eq(accepted, COUNT_OF(internals) * (11 * 8 + 6 + 8 * 2));
 }
-END_TEST
 
 START_TEST(every_internal_format_keeps_the_channels_that_mesas_does) {
     unsigned accepted = 0;
@@ -126,7 +125,6 @@ START_TEST(every_internal_format_keeps_the_channels_that_mesas_does) {
     }
     ck_assert_uint_ge(accepted, 100);
 }
-END_TEST
 
 START_TEST(the_pixel_store_and_sub_images_pick_the_same_pixels) {
     uint8_t *pixels = random_pixels(GL_UNSIGNED_BYTE);
@@ -142,14 +140,12 @@ START_TEST(the_pixel_store_and_sub_images_pick_the_same_pixels) {
     compare_texels(GL_RGB, GL_RGB16F, GL_RGBA, GL_UNSIGNED_BYTE);
     free(pixels);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("gl/upload");
-    TCase *tests = both_case("upload");
+    TCase *tests = both_case(suite, "upload");
     tcase_add_test(tests, every_pixel_format_and_type_is_read_as_mesa_reads_it);
     tcase_add_test(tests, every_internal_format_keeps_the_channels_that_mesas_does);
     tcase_add_test(tests, the_pixel_store_and_sub_images_pick_the_same_pixels);
-    suite_add_tcase(suite, tests);
     return suite;
 }

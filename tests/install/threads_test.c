@@ -38,9 +38,7 @@ START_TEST(contexts_and_units_in_two_threads_do_not_interfere) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("install/threads");
-    TCase *tcase = tcase_create("library");
-    tcase_set_timeout(tcase, 60);
+    TCase *tcase = timed_tcase(suite, "library", 60);
     tcase_add_test(tcase, contexts_and_units_in_two_threads_do_not_interfere);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -20,9 +20,7 @@ START_TEST(sixteen_times_beats_trilinear_and_keeps_up_with_llvmpipe) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("quality/anisotropy");
-    TCase *tcase = tcase_create("against the ground truth");
-    tcase_set_timeout(tcase, 120);
+    TCase *tcase = timed_tcase(suite, "against the ground truth", 120);
     tcase_add_loop_test(tcase, sixteen_times_beats_trilinear_and_keeps_up_with_llvmpipe, 0, 6);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -147,7 +147,6 @@ START_TEST(centres_on_an_edge_follow_the_top_left_rule) {
     ck_assert_int_gt(covered, 100000);
     close_canvas(c);
 }
-END_TEST
 
 /* A jittered grid on a tilted plane, which runs behind the eye and far past the guard band. */
 START_TEST(a_mesh_covers_every_pixel_once) {
@@ -176,7 +175,6 @@ START_TEST(a_mesh_covers_every_pixel_once) {
     ck_assert_int_eq(once, c->width * c->height);
     close_canvas(c);
 }
-END_TEST
 
 START_TEST(clipped_coverage_equals_ray_casting) {
     canvas *c = open_canvas(SIZE, SIZE);
@@ -199,7 +197,6 @@ START_TEST(clipped_coverage_equals_ray_casting) {
     ck_assert_int_gt(covered, 50000);
     close_canvas(c);
 }
-END_TEST
 
 START_TEST(all_four_lanes_are_perspective_correct) {
     canvas *c = open_canvas(SIZE, SIZE);
@@ -225,7 +222,6 @@ START_TEST(all_four_lanes_are_perspective_correct) {
     ck_assert_int_gt(helpers, 5000);
     close_canvas(c);
 }
-END_TEST
 
 /* A floor 200,000 units across, one unit below the eye; the horizon is on the centres of row 32. */
 START_TEST(a_vast_floor_is_accurate_nearby_and_finite_at_the_horizon) {
@@ -244,7 +240,6 @@ START_TEST(a_vast_floor_is_accurate_nearby_and_finite_at_the_horizon) {
     }
     close_canvas(c);
 }
-END_TEST
 
 static int rank(texsim_raster_order order, const texsim_raster_quad *quad) {
     int x = quad->x, y = quad->y, interleaved = 0;
@@ -281,7 +276,6 @@ START_TEST(orders_give_the_same_quads_each_in_its_sequence) {
     close_canvas(c);
     close_canvas(first);
 }
-END_TEST
 
 /* Counter-clockwise. */
 static int cover_frame(canvas *c, double left_z, double right_z) {
@@ -300,7 +294,6 @@ START_TEST(culling_drops_one_face) {
     ck_assert(c->quad_count == 0 || !c->quads[0].front);
     close_canvas(c);
 }
-END_TEST
 
 START_TEST(the_depth_test_passes_what_is_nearer_or_equal) {
     canvas *c = open_canvas(SIZE, SIZE);
@@ -315,7 +308,6 @@ START_TEST(the_depth_test_passes_what_is_nearer_or_equal) {
     ck_assert_int_eq(cover_frame(c, 0.9, 0.9), SIZE * SIZE);
     close_canvas(c);
 }
-END_TEST
 
 START_TEST(a_dropped_lane_writes_no_depth) {
     canvas *c = open_canvas(SIZE, SIZE);
@@ -326,7 +318,6 @@ START_TEST(a_dropped_lane_writes_no_depth) {
     ck_assert_int_eq(c->quads[0].mask, 4);
     close_canvas(c);
 }
-END_TEST
 
 START_TEST(wild_positions_stay_inside_the_frame) {
     const float values[] = {0,      1,      -1,    0.3F,    -0.7F,    3e38F,
@@ -350,18 +341,15 @@ START_TEST(wild_positions_stay_inside_the_frame) {
     ck_assert_int_eq(drawn_though_not_finite, 0);
     close_canvas(c);
 }
-END_TEST
 
 START_TEST(impossible_sizes_are_refused) {
     ck_assert_ptr_null(texsim_raster_create(0, 1));
     ck_assert_ptr_null(texsim_raster_create(1, TEXSIM_RASTER_MAX_SIZE + 1));
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("raster");
-    TCase *tests = tcase_create("raster");
-    tcase_set_timeout(tests, 60);
+    Suite *suite = suite_create("raster/raster");
+    TCase *tests = timed_tcase(suite, "raster", 60);
     tcase_add_loop_test(tests, centres_on_an_edge_follow_the_top_left_rule, 0, ORDERS);
     tcase_add_loop_test(tests, a_mesh_covers_every_pixel_once, 0, 48);
     tcase_add_test(tests, clipped_coverage_equals_ray_casting);
@@ -373,6 +361,5 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_dropped_lane_writes_no_depth);
     tcase_add_test(tests, wild_positions_stay_inside_the_frame);
     tcase_add_test(tests, impossible_sizes_are_refused);
-    suite_add_tcase(suite, tests);
     return suite;
 }

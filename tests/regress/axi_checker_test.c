@@ -68,9 +68,8 @@ START_TEST(bursts_that_never_close_are_noticed) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("regress/axi_checker");
-    TCase *tests = tcase_create("rules");
+    TCase *tests = timed_tcase(suite, "rules", 20);
     tcase_add_loop_test(tests, a_script_draws_its_complaint, 0, COUNT_OF(scripts));
     tcase_add_test(tests, bursts_that_never_close_are_noticed);
-    suite_add_tcase(suite, tests);
     return suite;
 }

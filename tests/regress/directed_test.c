@@ -6,11 +6,6 @@
 
 enum { SIDE = 16, ROWS = 4, QUADS = ROWS * SIDE / 4, DEFAULT_AND_TINY = 2 };
 
-static void require(bool ok, const error *err) {
-    if (!ok)
-        ck_abort_msg("%s", err->text);
-}
-
 static rig *open_row(int row) {
     run_options options = {.config = matrix_config(row),
                            .seed = 1,
@@ -177,9 +172,8 @@ START_TEST(the_rig_notices_a_hang) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("regress/directed");
-    TCase *tests = tcase_create("ports");
+    TCase *tests = timed_tcase(suite, "ports", SECONDS_WITH_RTL);
     int cases = DEFAULT_AND_TINY * COUNT_OF(fill_paths);
-    tcase_set_timeout(tests, 900); /* the first to use the RTL waits for Verilator */
     tcase_add_loop_test(tests, the_same_memory_reads_right_under_every_two_formats, 0,
                         DEFAULT_AND_TINY);
     tcase_add_loop_test(tests, new_texels_show_after_an_invalidate_with_fills_in_flight, 0, cases);
@@ -187,6 +181,5 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_failed_read_is_reported_until_an_invalidate, 0, cases);
     tcase_add_loop_test(tests, a_reset_with_fills_in_flight_leaves_nothing_behind, 0, cases);
     tcase_add_test(tests, the_rig_notices_a_hang);
-    suite_add_tcase(suite, tests);
     return suite;
 }

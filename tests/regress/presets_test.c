@@ -34,7 +34,6 @@ START_TEST(every_file_is_a_preset) {
                     loaded(scratch_keep(text_format("tests/../tb/config/presets/%s.ini", name))));
     }
 }
-END_TEST
 
 START_TEST(every_preset_is_in_the_matrix) {
     const char *name = config_presets[_i].name;
@@ -45,7 +44,6 @@ START_TEST(every_preset_is_in_the_matrix) {
     tested.unit = matrix_config(row);
     assert_same(tested, loaded(name));
 }
-END_TEST
 
 /* default.ini shows each key behind a ";". */
 START_TEST(the_default_file_shows_the_defaults) {
@@ -57,10 +55,9 @@ START_TEST(the_default_file_shows_the_defaults) {
     scratch_write_text("shown.ini", text);
     assert_same(loaded("shown.ini"), bench_config_default());
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("presets");
+    Suite *suite = suite_create("regress/presets");
     TCase *tests = scratch_tcase(suite, "presets");
     tcase_add_test(tests, every_file_is_a_preset);
     tcase_add_loop_test(tests, every_preset_is_in_the_matrix, 0, CONFIG_PRESET_COUNT);

@@ -78,7 +78,6 @@ START_TEST(every_table_sums_to_the_counters) {
         sum_at(json_at(data, "plots.series.causes"), cause, ""), count_at(cycles, ""));
     json_decref(data);
 }
-END_TEST
 
 typedef struct recording {
     uint64_t *lines; /* stb_ds arrays */
@@ -147,7 +146,6 @@ START_TEST(the_curve_and_the_kinds_equal_direct_simulation) {
     arrfree(seen.missed);
     json_decref(data);
 }
-END_TEST
 
 /* A 4x4 texture is one line. The first quad reads three texels, and the second two, one of them
  * new. */
@@ -165,7 +163,6 @@ START_TEST(unused_texels_and_bytes_follow_a_worked_example) {
     ck_assert_double_eq_tol(json_real_value(json_at(traffic, "bytes_per_pixel")), 64.0 / 6, 1e-9);
     json_decref(data);
 }
-END_TEST
 
 START_TEST(percentiles_are_those_of_the_results) {
     json_t *data =
@@ -184,7 +181,6 @@ START_TEST(percentiles_are_those_of_the_results) {
     }
     json_decref(data);
 }
-END_TEST
 
 START_TEST(watching_changes_no_result) {
     succeed("texsim run %s --results a.jsonl --image a.png", runs[0]);
@@ -192,7 +188,6 @@ START_TEST(watching_changes_no_result) {
             runs[0]);
     succeed("cmp a.jsonl b.jsonl && cmp a.png b.png");
 }
-END_TEST
 
 START_TEST(draws_join_by_name_and_late_names_share_a_row) {
     succeed("{ head -n 1 traces/wrap.jsonl; for i in 1 2 1 $(seq 10005); do"
@@ -207,7 +202,6 @@ START_TEST(draws_join_by_name_and_late_names_share_a_row) {
     ck_assert_str_eq(json_string_value(json_at(draws, "9999.name")), "(all later ones)");
     json_decref(data);
 }
-END_TEST
 
 START_TEST(the_rtl_engine_gets_the_model_beside_it) {
     outcome run =
@@ -217,7 +211,6 @@ START_TEST(the_rtl_engine_gets_the_model_beside_it) {
     ck_assert_str_eq(json_text_at("rtl.json", "cosim.mismatches"), "0");
     ck_assert_str_eq(json_text_at("rtl.json", "analysis"), json_text_at("model.json", "analysis"));
 }
-END_TEST
 
 START_TEST(wrong_usage_is_refused_and_leaves_no_file) {
     static const char *const cases[][2] = {
@@ -237,10 +230,9 @@ START_TEST(wrong_usage_is_refused_and_leaves_no_file) {
         ck_assert_uint_eq(scratch_file_count(), 0);
     }
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("analysis");
+    Suite *suite = suite_create("report/analysis");
     TCase *tcase = scratch_tcase(suite, "figures");
     tcase_add_loop_test(tcase, every_table_sums_to_the_counters, 0, COUNT_OF(runs));
     tcase_add_loop_test(tcase, the_curve_and_the_kinds_equal_direct_simulation, 0, 2);

@@ -52,7 +52,6 @@ START_TEST(addresses_follow_each_storage_order) {
         arrfree(addresses);
     }
 }
-END_TEST
 
 START_TEST(a_study_equals_direct_simulation_of_its_din_file) {
     static const struct {
@@ -88,7 +87,6 @@ START_TEST(a_study_equals_direct_simulation_of_its_din_file) {
     arrfree(addresses);
     arrfree(lines);
 }
-END_TEST
 
 /* For RGBA8, a 64-byte line of either order is one of the unit's tiles. */
 START_TEST(square_lines_are_the_units_own) {
@@ -102,7 +100,6 @@ START_TEST(square_lines_are_the_units_own) {
                             json_number_at("stats.json", "analysis.misses.compulsory"));
     }
 }
-END_TEST
 
 START_TEST(a_wrong_study_is_refused_and_leaves_no_file) {
     static const char *const cases[][2] = {
@@ -120,7 +117,6 @@ START_TEST(a_wrong_study_is_refused_and_leaves_no_file) {
         ck_assert_uint_eq(scratch_file_count(), 0);
     }
 }
-END_TEST
 
 static json_int_t integer_at(const json_t *root, const char *path) {
     return json_integer_value(json_at(root, path));
@@ -181,7 +177,6 @@ START_TEST(the_timeline_sums_to_the_counters) {
     json_decref(sums);
     json_decref(stats);
 }
-END_TEST
 
 START_TEST(the_timeline_keeps_to_its_range_and_quotes_names) {
     succeed("texsim render builtin:floor --size 48x28 -o in.jsonl &&"
@@ -191,10 +186,9 @@ START_TEST(the_timeline_keeps_to_its_range_and_quotes_names) {
     ck_assert_int_eq(integer_at(sums, "a\"b"), 100);
     json_decref(sums);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("exports");
+    Suite *suite = suite_create("report/export");
     TCase *tcase = scratch_tcase(suite, "study and timeline");
     tcase_add_test(tcase, addresses_follow_each_storage_order);
     tcase_add_loop_test(tcase, a_study_equals_direct_simulation_of_its_din_file, 0, 4);

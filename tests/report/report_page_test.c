@@ -80,7 +80,6 @@ START_TEST(the_page_shows_the_statistics) {
                         browser_number(chromium, "analysis.textures[0].misses"));
     browser_stop(chromium);
 }
-END_TEST
 
 static const char hostile_name[] = "</script><img src=x onerror=alert(1)><!--&lt;";
 
@@ -124,7 +123,6 @@ START_TEST(the_pointer_reads_a_quad_and_names_stay_text) {
     ck_assert_double_eq(plane_sum(chromium, "probes"), 3);
     browser_stop(chromium);
 }
-END_TEST
 
 START_TEST(odd_runs_draw_without_complaint) {
     static const char *const runs[] = {
@@ -139,10 +137,9 @@ START_TEST(odd_runs_draw_without_complaint) {
     }
     browser_stop(chromium);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("report page");
+    Suite *suite = suite_create("report/report_page");
     TCase *tcase = scratch_tcase(suite, "chromium");
     tcase_add_test(tcase, the_page_shows_the_statistics);
     tcase_add_test(tcase, the_pointer_reads_a_quad_and_names_stay_text);

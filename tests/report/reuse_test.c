@@ -44,7 +44,6 @@ START_TEST(one_pass_equals_direct_simulation) {
         reuse_close(stack);
     }
 }
-END_TEST
 
 /* Tries every choice of victim. `held` has a bit for each line in the cache. */
 static uint64_t fewest_misses(const uint64_t *stream, size_t length, uint32_t held, int size) {
@@ -74,7 +73,6 @@ START_TEST(belady_equals_an_exhaustive_search) {
         reuse_close(stack);
     }
 }
-END_TEST
 
 /* Going back over N lines finds them at depths 0 to N - 1, which reaches every level of the tree.
  */
@@ -90,7 +88,6 @@ START_TEST(deep_stacks_have_exact_distances) {
     ck_assert_uint_eq(reuse_lru_misses(stack, 1000), 2 * LINES - 1000);
     reuse_close(stack);
 }
-END_TEST
 
 START_TEST(percentiles_are_exact_to_13_bits) {
     histogram *values = calloc(1, sizeof *values);
@@ -105,16 +102,13 @@ START_TEST(percentiles_are_exact_to_13_bits) {
     ck_assert_uint_eq(histogram_percentile(values, 1000000), UINT64_MAX << 51);
     free(values);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("reuse");
-    TCase *tcase = tcase_create("streams");
-    tcase_set_timeout(tcase, 60);
+    Suite *suite = suite_create("report/reuse");
+    TCase *tcase = timed_tcase(suite, "streams", 60);
     tcase_add_loop_test(tcase, one_pass_equals_direct_simulation, 0, 20);
     tcase_add_test(tcase, belady_equals_an_exhaustive_search);
     tcase_add_test(tcase, deep_stacks_have_exact_distances);
     tcase_add_test(tcase, percentiles_are_exact_to_13_bits);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -49,7 +49,6 @@ START_TEST(following_the_advice_gives_its_speedup) {
     /* An estimate must be within a third of the cycles that were saved. */
     ck_assert_double_eq_tol(1 / promised, 1 / gained, whole ? 1e-12 : (1 - 1 / gained) / 3);
 }
-END_TEST
 
 START_TEST(a_trial_keeps_the_pauses_of_updates) {
     const char *run = "traces/state.jsonl --set memory.bus_bytes=4 --set memory.beat_interval=8";
@@ -59,7 +58,6 @@ START_TEST(a_trial_keeps_the_pauses_of_updates) {
                             figure_with(run, text_at("analysis.verdict.options"), "cycles"), 1e-6);
     ck_assert_double_gt(json_number_at("stats.json", "analysis.verdict.speedup"), 1);
 }
-END_TEST
 
 START_TEST(at_the_peak_the_advice_is_fewer_probes) {
     static const char *const cases[][2] = {
@@ -79,7 +77,6 @@ START_TEST(at_the_peak_the_advice_is_fewer_probes) {
     ck_assert_double_lt(json_number_at("again.json", "cycles"),
                         0.9 * json_number_at("stats.json", "cycles"));
 }
-END_TEST
 
 START_TEST(no_option_is_advised_where_none_would_be_true) {
     static const char *const runs[] = {
@@ -93,10 +90,9 @@ START_TEST(no_option_is_advised_where_none_would_be_true) {
         ck_assert_str_eq(text_at("analysis.verdict.options"), "");
     }
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("verdict");
+    Suite *suite = suite_create("report/verdict");
     TCase *tcase = scratch_tcase(suite, "advice");
     tcase_add_loop_test(tcase, following_the_advice_gives_its_speedup, 0, 2 * COUNT_OF(stalled));
     tcase_add_test(tcase, a_trial_keeps_the_pauses_of_updates);

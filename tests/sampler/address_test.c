@@ -62,7 +62,6 @@ START_TEST(each_axis_wraps_by_its_own_mode_on_both_sides_of_zero) {
     }
     harness_close(unit);
 }
-END_TEST
 
 static uint64_t paint_white_in_black_border(void *context, const oracle_texture *shape, int level,
                                             const int index[3]) {
@@ -98,7 +97,6 @@ START_TEST(linear_gl_clamp_is_half_border_at_each_edge) {
     }
     harness_close(unit);
 }
-END_TEST
 
 /* Lane 0 is on the first texel of the level, lane 1 on the last, and the others anywhere. */
 static texsim_quad quad_on_centres(uint64_t *random, const oracle_texture *texture, int level,
@@ -165,7 +163,6 @@ START_TEST(texel_centres_are_exact_at_every_level_of_sizes_1_to_16384) {
         harness_close(unit);
     }
 }
-END_TEST
 
 static float special_value(uint64_t *random) {
     static const float values[] = {
@@ -254,7 +251,6 @@ START_TEST(nan_is_zero_infinity_is_the_largest_float_and_all_bits_have_a_result)
     }
     harness_close(unit);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/address");

@@ -4,12 +4,6 @@
 #include "tests/sampler/generate.h"
 #include "tests/support/suite.h"
 
-static oracle_texture unmipped(texsim_format format, int side) {
-    oracle_texture shape = oracle_shape(TEXSIM_GL_TEXTURE_2D, format, side, side, 1);
-    shape.levels = 1;
-    return shape;
-}
-
 static void fill_random_quads(uint64_t *random, const oracle_texture *shape, texsim_quad *quads,
                               int count) {
     for (int i = 0; i < count; i++)
@@ -42,7 +36,6 @@ START_TEST(quads_in_flight_keep_the_texture_and_sampler_that_they_were_sent_with
         specimen_destroy(&subjects[i]);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(a_cold_line_is_one_miss_and_no_hit_however_it_is_replayed) {
     /* One tile; four tiles in four banks; and four tiles that collide in one bank. */
@@ -54,7 +47,7 @@ START_TEST(a_cold_line_is_one_miss_and_no_hit_however_it_is_replayed) {
         {quad_at(4 / 64.0F, 4 / 64.0F), 4},
         {quad_spanning(2 / 64.0F, 2 / 64.0F, 0.25F, 0, 0, 0.25F), 4},
     };
-    specimen subject = specimen_numbered(unmipped(TEXSIM_RGBA8, 64));
+    specimen subject = specimen_numbered(one_level(TEXSIM_RGBA8, 64));
     texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR, TEXSIM_GL_REPEAT);
     for (int i = 0; i < COUNT_OF(cases); i++) {
         harness *unit = harness_open(_i);
@@ -69,12 +62,11 @@ START_TEST(a_cold_line_is_one_miss_and_no_hit_however_it_is_replayed) {
     }
     specimen_destroy(&subject);
 }
-END_TEST
 
 START_TEST(a_footprint_is_the_same_whichever_of_its_taps_hit) {
     uint64_t random = 12;
     harness *unit = harness_open(_i);
-    specimen subject = specimen_noise(unmipped(TEXSIM_RGBA8, 128), &random);
+    specimen subject = specimen_noise(one_level(TEXSIM_RGBA8, 128), &random);
     texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR, TEXSIM_GL_REPEAT);
     harness_texture(unit, 0, subject.texture);
     harness_sampler(unit, 0, &sampler);
@@ -97,7 +89,6 @@ START_TEST(a_footprint_is_the_same_whichever_of_its_taps_hit) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 static void expect_no_self_eviction(harness *unit, const specimen *subject) {
     texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR, TEXSIM_GL_REPEAT);
@@ -114,8 +105,8 @@ static void expect_no_self_eviction(harness *unit, const specimen *subject) {
 }
 
 START_TEST(a_probe_whose_lines_share_a_set_does_not_evict_its_own) {
-    const oracle_texture shapes[] = {unmipped(TEXSIM_RGBA8, 68), unmipped(TEXSIM_RGBA8, 1024),
-                                     unmipped(TEXSIM_RGBA16F, 68), unmipped(TEXSIM_BC1, 68)};
+    const oracle_texture shapes[] = {one_level(TEXSIM_RGBA8, 68), one_level(TEXSIM_RGBA8, 1024),
+                                     one_level(TEXSIM_RGBA16F, 68), one_level(TEXSIM_BC1, 68)};
     uint64_t random = 13;
     for (int i = 0; i < COUNT_OF(shapes); i++) {
         specimen subject = specimen_noise(shapes[i], &random);
@@ -134,7 +125,6 @@ START_TEST(a_probe_whose_lines_share_a_set_does_not_evict_its_own) {
         specimen_destroy(&subject);
     }
 }
-END_TEST
 
 static void push_update(harness *unit, const trace_update *update) {
     error err;
@@ -176,12 +166,11 @@ START_TEST(quads_before_an_update_see_old_texels_and_those_after_it_new_ones) {
                                    random_shape(&random, all_targets[target], formats[i]));
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(an_update_changes_only_its_region) {
     enum { SIDE = 12, WIDTH = 6, HEIGHT = 3, LEFT = 3, TOP = 2 };
     harness *unit = harness_open(_i);
-    specimen subject = specimen_numbered(unmipped(TEXSIM_RGBA8, SIDE));
+    specimen subject = specimen_numbered(one_level(TEXSIM_RGBA8, SIDE));
     texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
     texsim_quad quads[SIDE * SIDE];
     for (int y = 0; y < SIDE; y++)
@@ -204,7 +193,6 @@ START_TEST(an_update_changes_only_its_region) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 /* Reads every tile of a texture once, and returns how many missed. */
 static uint64_t sweep_misses(harness *unit, uint32_t id, int side) {
@@ -228,7 +216,7 @@ static uint64_t misses_after_stream(texsim_policy policy, double own_priority) {
     harness *unit = harness_open_with(ENGINE_CYCLE, &config);
     texsim_sampler sampler = sampler_with(TEXSIM_GL_NEAREST, TEXSIM_GL_REPEAT);
     for (int id = 0; id < 2; id++) {
-        specimen subject = specimen_numbered(unmipped(TEXSIM_RGBA8, sides[id]));
+        specimen subject = specimen_numbered(one_level(TEXSIM_RGBA8, sides[id]));
         texsim_texture_set(subject.texture, TEXSIM_GL_TEXTURE_PRIORITY, &priorities[id]);
         harness_texture(unit, id, subject.texture);
         harness_sampler(unit, id, &sampler);
@@ -246,7 +234,6 @@ START_TEST(the_priority_policy_keeps_a_high_priority_texture_while_another_strea
     ck_assert_uint_eq(misses_after_stream(TEXSIM_POLICY_PRIORITY, 0), 64);
     ck_assert_uint_eq(misses_after_stream(TEXSIM_POLICY_LRU, 1), 64);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/cache");

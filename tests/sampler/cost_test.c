@@ -77,7 +77,6 @@ START_TEST(a_level_is_one_probe_and_one_clock_or_two_in_a_volume) {
     }
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(a_probe_is_one_clock_or_two_for_texels_over_32_bits) {
     harness *unit = harness_open(_i);
@@ -90,7 +89,6 @@ START_TEST(a_probe_is_one_clock_or_two_for_texels_over_32_bits) {
     }
     harness_close(unit);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/cost");

@@ -22,12 +22,6 @@ static texsim_quad *quads_on_all_texels(int side) {
     return quads;
 }
 
-static oracle_texture one_level(texsim_format format, int side) {
-    oracle_texture shape = oracle_shape(TEXSIM_GL_TEXTURE_2D, format, side, side, 1);
-    shape.levels = 1;
-    return shape;
-}
-
 /* Each channel runs through all of its codes that fit, from a different start; infinities and
  * NaNs too. The multiplier is odd, so that no code comes twice before all have come. */
 static uint64_t paint_all_codes(void *context, const oracle_texture *shape, int level,
@@ -67,7 +61,6 @@ START_TEST(a_point_sample_is_the_texel_for_every_code_of_every_format) {
     free(quads);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(weights_sum_to_one_for_every_pair_of_fractions) {
     harness *unit = harness_open(_i);
@@ -85,7 +78,6 @@ START_TEST(weights_sum_to_one_for_every_pair_of_fractions) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 static void expect_constant(harness *unit, uint64_t *random, oracle_texture shape, int count) {
     /* Border texels hold the constant too, so every wrap mode can be used. */
@@ -124,7 +116,6 @@ START_TEST(a_constant_texture_gives_its_point_sample_in_every_mode) {
     }
     harness_close(unit);
 }
-END_TEST
 
 /* A checker of 0 and 255 has the most contrast, and so the largest error. */
 static uint64_t paint_checker(void *context, const oracle_texture *shape, int level,
@@ -154,7 +145,6 @@ START_TEST(isotropic_2d_is_within_1_25_steps_at_the_lod_reported) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 static uint64_t paint_listed(void *texels, const oracle_texture *shape, int level,
                              const int index[3]) {
@@ -201,7 +191,6 @@ START_TEST(a_depth_compares_equal_to_its_own_value) {
             expect_equal_depths(unit, &random, format);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(infinity_and_nan_spread_only_through_taps_that_have_weight) {
     /* One, infinity, minus infinity, minus one, NaN, one, and the largest finite value twice. */
@@ -235,7 +224,6 @@ START_TEST(infinity_and_nan_spread_only_through_taps_that_have_weight) {
     }
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(a_border_colour_is_held_to_the_range_of_a_float_format) {
     static const struct {
@@ -275,7 +263,6 @@ START_TEST(a_border_colour_is_held_to_the_range_of_a_float_format) {
     }
     harness_close(unit);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/filter");

@@ -59,6 +59,12 @@ static float random_lod(uint64_t *random, int low, int high) {
     return (float)between(random, low * steps, high * steps) / steps;
 }
 
+oracle_texture one_level(texsim_format format, int side) {
+    oracle_texture shape = oracle_shape(TEXSIM_GL_TEXTURE_2D, format, side, side, 1);
+    shape.levels = 1;
+    return shape;
+}
+
 oracle_texture random_shape(uint64_t *random, uint32_t target, texsim_format format) {
     oracle_texture shape = {.target = target, .size = {1, 1, 1}};
     int axes = oracle_axes(&shape), largest_log2 = 7 - axes;

@@ -19,6 +19,8 @@ bool format_applies(texsim_format format, uint32_t target);
 /* How many times over a random test runs: TEXSIM_SOAK from the environment, or 1. */
 int soak_rounds(void);
 
+/* A 2D square with no mip levels. */
+oracle_texture one_level(texsim_format format, int side);
 /* A small texture with a whole mip chain and the default state. */
 oracle_texture random_shape(uint64_t *random, uint32_t target, texsim_format format);
 /* Sometimes narrows the levels, swizzles, or adds border texels. */

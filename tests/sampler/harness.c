@@ -1,24 +1,17 @@
 #include "tests/sampler/harness.h"
 
+#include "tb/report/statistics.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 void harness_add_test(Suite *suite, const TTest *test, unsigned engines) {
-    static const char *const names[] = {"functional", "cycle", "rtl", "cosim"};
     for (int engine = 0; engine <= ENGINE_COSIM; engine++) {
         if (!(engines >> engine & 1))
             continue;
-        TCase *tests = tcase_create(names[engine]);
-        tcase_set_timeout(tests, 900); /* the first to use the RTL waits for Verilator */
+        TCase *tests = timed_tcase(suite, engine_names[engine], SECONDS_WITH_RTL);
         tcase_add_loop_test(tests, test, engine, engine + 1);
-        suite_add_tcase(suite, tests);
     }
-}
-
-/* A passing ck_assert writes to a file, which is too slow for every quad. */
-static void require(bool ok, const error *err) {
-    if (!ok)
-        ck_abort_msg("%s", err->text);
 }
 
 static bool keep_results(void *context, const bench_results *results, error *err) {

@@ -4,8 +4,7 @@
 #define TESTS_SAMPLER_HARNESS_H
 
 #include "tb/bench/bench.h"
-
-#include <check.h>
+#include "tests/support/suite.h"
 
 /* Sets of engines. */
 enum {

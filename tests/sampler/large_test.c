@@ -71,12 +71,10 @@ static void expect_exact_centres(bench_engine engine, uint32_t target, uint32_t 
 START_TEST(texel_centres_of_16384_by_16384_are_exact) {
     expect_exact_centres(_i, TEXSIM_GL_TEXTURE_2D, TEXSIM_MAX_SIZE);
 }
-END_TEST
 
 START_TEST(texel_centres_of_a_large_cube_are_exact_at_any_distance) {
     expect_exact_centres(_i, TEXSIM_GL_TEXTURE_CUBE_MAP, soak_rounds() > 1 ? 8191 : 2047);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/large");

@@ -42,7 +42,6 @@ START_TEST(four_equal_coordinates_have_the_lowest_lod_and_magnify) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 /* Red is a checker whose white squares are darker at each level. */
 static uint64_t paint_checkers(void *context, const oracle_texture *shape, int level,
@@ -72,7 +71,6 @@ START_TEST(the_texel_filter_and_the_mip_filter_are_not_swapped) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 static uint64_t paint_odd_levels_white(void *context, const oracle_texture *shape, int level,
                                        const int index[3]) {
@@ -98,7 +96,6 @@ START_TEST(all_eight_bits_of_the_lod_fraction_blend_two_levels) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(a_lod_beyond_the_chain_reads_only_the_last_level) {
     oracle_texture shape = square();
@@ -124,7 +121,6 @@ START_TEST(a_lod_beyond_the_chain_reads_only_the_last_level) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(the_lod_is_within_1_128_over_its_whole_range) {
     uint64_t random = 5;
@@ -147,7 +143,6 @@ START_TEST(the_lod_is_within_1_128_over_its_whole_range) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(anisotropy_takes_the_true_axes_of_a_sheared_footprint) {
     harness *unit = harness_open(_i);
@@ -166,7 +161,6 @@ START_TEST(anisotropy_takes_the_true_axes_of_a_sheared_footprint) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(n_points_cost_n_probes_at_any_turn_and_also_at_lod_0) {
     uint64_t random = 6;
@@ -194,7 +188,6 @@ START_TEST(n_points_cost_n_probes_at_any_turn_and_also_at_lod_0) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(anisotropic_points_keep_their_places_on_a_large_texture) {
     harness *unit = harness_open(_i);
@@ -213,7 +206,6 @@ START_TEST(anisotropic_points_keep_their_places_on_a_large_texture) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(a_nan_lane_under_anisotropy_is_a_lane_at_zero) {
     uint64_t random = 7;
@@ -232,7 +224,6 @@ START_TEST(a_nan_lane_under_anisotropy_is_a_lane_at_zero) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 START_TEST(a_quad_across_a_cube_edge_has_the_lod_of_its_neighbours) {
     harness *unit = harness_open(_i);
@@ -258,7 +249,6 @@ START_TEST(a_quad_across_a_cube_edge_has_the_lod_of_its_neighbours) {
     specimen_destroy(&subject);
     harness_close(unit);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/lod");

@@ -169,7 +169,6 @@ START_TEST(every_target_filter_wrap_and_operation_agrees_with_mesa) {
                                  (filter + round + target + kind) % TEXSIM_WRAP_COUNT);
     close_comparison(&self);
 }
-END_TEST
 
 static void compare_format(comparison *self, texsim_format format, bool srgb) {
     uint32_t target;
@@ -189,7 +188,6 @@ START_TEST(every_format_agrees_with_mesa) {
                 compare_format(&self, format, srgb);
     close_comparison(&self);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/mesa");

@@ -140,7 +140,6 @@ START_TEST(every_target_filter_wrap_and_operation_follows_the_equations) {
                             all_min_filters[filters % 2]);
     trial_close(&self);
 }
-END_TEST
 
 static void try_format(trial *self, texsim_format format, bool srgb) {
     for (int target = 0; target < COUNT_OF(all_targets); target++) {
@@ -163,7 +162,6 @@ START_TEST(every_format_on_every_target_follows_the_equations) {
                 try_format(&self, format, srgb);
     trial_close(&self);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/random");

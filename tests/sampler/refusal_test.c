@@ -39,7 +39,6 @@ START_TEST(an_incomplete_texture_is_opaque_black_and_reads_no_memory) {
     ck_assert_uint_eq(harness_counter(unit, TEXSIM_COUNT_BEATS), 0);
     harness_close(unit);
 }
-END_TEST
 
 /* A request that needs one feature. What is left out is a plain sample of 2D RGBA8. */
 typedef struct feature_use {
@@ -118,7 +117,6 @@ START_TEST(each_feature_works_alone_and_is_refused_by_name_when_left_out) {
     }
     ck_assert_uint_eq(covered, TEXSIM_ALL_FEATURES);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("sampler/refusal");

@@ -64,7 +64,6 @@ START_TEST(a_quad_paints_its_live_lanes_inside_the_frame) {
     free(pixels);
     compositor_destroy(image);
 }
-END_TEST
 
 START_TEST(without_a_frame_the_image_holds_every_quad) {
     error err;
@@ -85,7 +84,6 @@ START_TEST(without_a_frame_the_image_holds_every_quad) {
     free(pixels);
     compositor_destroy(image);
 }
-END_TEST
 
 START_TEST(a_failed_write_is_reported) {
     error err;
@@ -97,10 +95,9 @@ START_TEST(a_failed_write_is_reported) {
     fclose(small);
     compositor_destroy(image);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("compositor");
+    Suite *suite = suite_create("scene/compositor");
     TCase *tests = studio_tcase(suite);
     tcase_add_loop_test(tests, a_quad_paints_its_live_lanes_inside_the_frame, 0, COUNT_OF(strokes));
     tcase_add_test(tests, without_a_frame_the_image_holds_every_quad);

@@ -80,14 +80,12 @@ START_TEST(the_base_colour_is_srgb_with_its_first_row_on_top) {
     ck_assert_uint_eq(taken->samplers[0].min_filter, TEXSIM_GL_LINEAR_MIPMAP_LINEAR);
     ck_assert_str_eq(taken->warnings, "");
 }
-END_TEST
 
 /* 0.2159 in linear light is displayed as 128. */
 START_TEST(factors_and_vertex_colours_tint_in_linear_light) {
     parts p = {.base = ",'baseColorFactor':[1,0.2159,1,1]", .attributes = ",'COLOR_0':3"};
     assert_quarters(shoot_gltf(p), (uint32_t[]){0x800000, 0x008000, BLUE, 0x8080ff}, 0);
 }
-END_TEST
 
 START_TEST(srgb_colours_survive_in_formats_with_and_without_srgb) {
     const char *path = gltf((parts){0});
@@ -99,7 +97,6 @@ START_TEST(srgb_colours_survive_in_formats_with_and_without_srgb) {
     assert_quarters(taken, (uint32_t[]){0x848242, 0x848242, 0x848242, 0x848242}, 1);
     ck_assert_int_eq(texsim_texture_level(taken->textures[0], 0, 0)->srgb, _i);
 }
-END_TEST
 
 START_TEST(a_binary_file_brings_its_own_texture) {
     char json[4096];
@@ -119,7 +116,6 @@ START_TEST(a_binary_file_brings_its_own_texture) {
     scratch_write("scene.GLB", file, header[2]);
     assert_quarters(shoot("scene.GLB", shot_options()), quadrants, 0);
 }
-END_TEST
 
 START_TEST(a_byte_order_mark_changes_nothing) {
     char json[4096];
@@ -127,7 +123,6 @@ START_TEST(a_byte_order_mark_changes_nothing) {
     write_text(gltf((parts){0}), "\xef\xbb\xbf%s\r\n", json);
     assert_quarters(shoot("scene.gltf", shot_options()), quadrants, 0);
 }
-END_TEST
 
 START_TEST(samplers_are_kept_unless_a_filter_is_asked_for) {
     const char *path =
@@ -143,7 +138,6 @@ START_TEST(samplers_are_kept_unless_a_filter_is_asked_for) {
     ck_assert(sampler->min_filter == filters[_i][0] && sampler->mag_filter == filters[_i][1]);
     ck_assert_float_eq(sampler->max_anisotropy, 4);
 }
-END_TEST
 
 START_TEST(anisotropy_is_not_lost_on_the_exporters_usual_sampler) {
     const char *path = gltf((parts){.sampler = "'minFilter':9986,'magFilter':9729"});
@@ -153,7 +147,6 @@ START_TEST(anisotropy_is_not_lost_on_the_exporters_usual_sampler) {
     options.anisotropy = 2;
     ck_assert_uint_eq(shoot(path, options)->samplers[0].min_filter, TEXSIM_GL_LINEAR_MIPMAP_LINEAR);
 }
-END_TEST
 
 /* KHR_texture_transform: scale, then turn, then move; here on UV set 1. */
 START_TEST(a_texture_transform_follows_its_specification) {
@@ -167,7 +160,6 @@ START_TEST(a_texture_transform_follows_its_specification) {
         ck_assert_double_eq_tol(quad->quad.coords[1][0], cos(0.6) * v - sin(0.6) * u - 0.7, 1e-5);
     }
 }
-END_TEST
 
 /* The white quarter has alpha 64, and the grey square behind it, 0x40, comes later in the file. */
 static const struct {
@@ -194,7 +186,6 @@ START_TEST(alpha_modes_decide_the_image_and_the_depth) {
             grey_pixels += __builtin_popcount(taken->quads[i].quad.mask);
     ck_assert_uint_eq(grey_pixels, 4 * (256 - alpha_modes[_i].hidden_quads));
 }
-END_TEST
 
 START_TEST(blended_objects_are_drawn_from_far_to_near) {
     parts p = {.material = ",'alphaMode':'BLEND'",
@@ -202,7 +193,6 @@ START_TEST(blended_objects_are_drawn_from_far_to_near) {
                .nodes = "{'mesh':0},{'mesh':0,'translation':[0,0,-1],'rotation':[0,0,1,0]}"};
     assert_quarters(shoot_gltf(p), (uint32_t[]){RED, GREEN, BLUE, 0xff4040}, 0);
 }
-END_TEST
 
 START_TEST(transforms_compose_and_a_mirror_keeps_the_front) {
     parts p = {.nodes =
@@ -210,7 +200,6 @@ START_TEST(transforms_compose_and_a_mirror_keeps_the_front) {
                    "{'mesh':0,'translation':[-1,0,0],'scale':[-1,1,1]}"};
     assert_quarters(shoot_gltf(p), (uint32_t[]){RED, BLUE, GREEN, WHITE}, 0);
 }
-END_TEST
 
 START_TEST(a_back_face_is_drawn_only_when_double_sided) {
     parts p = {.nodes = "{'mesh':0,'rotation':[0,1,0,0]}"};
@@ -224,7 +213,6 @@ START_TEST(a_back_face_is_drawn_only_when_double_sided) {
     p.material = ",'doubleSided':true";
     assert_quarters(shoot_gltf(p), from_behind, 0);
 }
-END_TEST
 
 static int covered_width(const shot *taken) {
     int count = 0;
@@ -248,7 +236,6 @@ START_TEST(a_camera_is_chosen_by_either_name_or_its_number) {
     options.camera = (const char *[]){"Wide", "twin", "1"}[_i];
     ck_assert_int_eq(covered_width(shoot(gltf(two_cameras), options)), SHOT_SIZE / 4);
 }
-END_TEST
 
 START_TEST(an_unknown_camera_lists_the_known) {
     scene_options options = shot_options();
@@ -256,7 +243,6 @@ START_TEST(an_unknown_camera_lists_the_known) {
     assert_contains(shoot_or_fail(gltf(two_cameras), options)->err.text,
                     "no camera \"2\"; the scene has 0 \"\", 1 \"Wide\"");
 }
-END_TEST
 
 START_TEST(a_camera_clips_at_its_own_distances) {
     parts p = two_cameras;
@@ -268,7 +254,6 @@ START_TEST(a_camera_clips_at_its_own_distances) {
     options.camera = "1";
     ck_assert_int_eq(shoot(gltf(p), options)->quad_count > 0, _i == 2);
 }
-END_TEST
 
 START_TEST(the_scene_is_framed_on_request_or_when_the_first_camera_misses_it) {
     scene_options options = shot_options();
@@ -278,7 +263,6 @@ START_TEST(the_scene_is_framed_on_request_or_when_the_first_camera_misses_it) {
     ck_assert_int_eq(covered_width(taken), SHOT_SIZE - 2);
     ck_assert_int_eq(strstr(taken->warnings, "the whole scene is framed") != NULL, !_i);
 }
-END_TEST
 
 static const parts many_maps = {
     .base = ",'metallicRoughnessTexture':{'index':1}",
@@ -297,7 +281,6 @@ START_TEST(other_textures_are_sampled_once_each_on_request) {
     ck_assert(!texsim_texture_level(taken->textures[1], 0, 0)->srgb);
     assert_quarters(taken, quadrants, 0);
 }
-END_TEST
 
 START_TEST(a_description_lists_cameras_and_every_texture) {
     char text[2048] = "";
@@ -310,7 +293,6 @@ START_TEST(a_description_lists_cameras_and_every_texture) {
     assert_contains(text, "colour.png: 16x16 RGBA8 sRGB");
     assert_contains(text, "other.png: cannot be loaded");
 }
-END_TEST
 
 static const struct {
     parts broken;
@@ -330,10 +312,9 @@ START_TEST(what_cannot_be_drawn_is_refused_with_its_cause) {
     ck_assert(!taken->ok);
     assert_contains(taken->err.text, refusals[_i].message);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("glTF");
+    Suite *suite = suite_create("scene/gltf");
     TCase *tests = studio_tcase(suite);
     tcase_add_test(tests, the_base_colour_is_srgb_with_its_first_row_on_top);
     tcase_add_test(tests, factors_and_vertex_colours_tint_in_linear_light);

@@ -36,9 +36,7 @@ START_TEST(libpng_reads_back_every_pixel) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("scene/png");
-    TCase *tcase = tcase_create("png");
-    tcase_set_timeout(tcase, 60);
+    TCase *tcase = timed_tcase(suite, "png", 60);
     tcase_add_loop_test(tcase, libpng_reads_back_every_pixel, 0, COUNT_OF(sizes));
-    suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -40,7 +40,6 @@ START_TEST(texture_paths_resolve_as_people_write_them) {
     write_quadrants(paths[_i].on_disk, 255);
     assert_quarters(shoot(square_with(line), shot_options()), quadrants, LIT);
 }
-END_TEST
 
 START_TEST(files_from_windows_give_the_same_trace) {
     const shot *taken = shoot(square_with("map_Kd solid.png"), shot_options());
@@ -54,7 +53,6 @@ START_TEST(files_from_windows_give_the_same_trace) {
     remove("models/square.mtl");
     ck_assert_mem_eq(shoot("models/SQUARE.OBJ", shot_options())->pixels, clean, sizeof clean);
 }
-END_TEST
 
 START_TEST(a_texture_is_also_found_beside_its_material_library) {
     write_obj_square("square.obj", "materials/square.mtl");
@@ -62,7 +60,6 @@ START_TEST(a_texture_is_also_found_beside_its_material_library) {
     write_quadrants("materials/maps/wall.png", 255);
     assert_quarters(shoot("square.obj", shot_options()), quadrants, LIT);
 }
-END_TEST
 
 START_TEST(a_missing_texture_is_never_replaced) {
     const shot *taken = shoot_or_fail(square_with("map_Kd maps/solid.png"), shot_options());
@@ -73,7 +70,6 @@ START_TEST(a_missing_texture_is_never_replaced) {
                     "several files");
     assert_quarters(shoot(square_with("map_Kd solid.png"), shot_options()), quadrants, LIT);
 }
-END_TEST
 
 START_TEST(an_output_may_not_replace_a_file_of_the_scene) {
     const char *path = square_with("map_Kd solid.png");
@@ -82,7 +78,6 @@ START_TEST(an_output_may_not_replace_a_file_of_the_scene) {
         output_open((const char *[]){path, "models/square.mtl", "models/solid.png"}[_i], &err));
     assert_contains(shoot_or_fail(path, shot_options())->err.text, "would overwrite");
 }
-END_TEST
 
 START_TEST(an_untextured_scene_has_its_colour_and_says_so) {
     const shot *taken = shoot(square_with("Kd 1 0.5 0"), shot_options());
@@ -93,7 +88,6 @@ START_TEST(an_untextured_scene_has_its_colour_and_says_so) {
     assert_contains(shoot("models/square.obj", shot_options())->warnings,
                     "material library square.mtl");
 }
-END_TEST
 
 START_TEST(holes_come_from_the_base_map_or_an_opacity_map) {
     uint32_t mask[16 * 16];
@@ -106,7 +100,6 @@ START_TEST(holes_come_from_the_base_map_or_an_opacity_map) {
     assert_quarters(shoot(path, shot_options()),
                     (uint32_t[]){0xff0000, 0x00ff00, 0x0000ff, BACKGROUND}, LIT);
 }
-END_TEST
 
 /* From two units away with a 90-degree view, the square takes half of each side. */
 START_TEST(the_view_options_place_the_camera) {
@@ -127,7 +120,6 @@ START_TEST(the_view_options_place_the_camera) {
     options.eye[2] = 0;
     assert_contains(shoot_or_fail("models/square.obj", options)->err.text, "eye is at its target");
 }
-END_TEST
 
 START_TEST(framing_shows_a_box_whole_at_any_scale_and_aspect) {
     double size = (double[]){1e-6, 1, 1e7}[_i];
@@ -143,7 +135,6 @@ START_TEST(framing_shows_a_box_whole_at_any_scale_and_aspect) {
         ck_assert(quad->x > 0 && quad->y > 0 && quad->x + 2U < options.width &&
                   quad->y + 2U < options.height);
 }
-END_TEST
 
 /* Z is up. The square stands in the XZ plane, and the camera, whose view is 90 degrees wide at an
  * aspect of 2, is two units in front: so the square fills a square frame. */
@@ -190,7 +181,6 @@ START_TEST(a_collada_file_brings_its_axes_camera_and_texture_transform) {
         ck_assert_double_eq_tol(quad->quad.coords[1][0], (quad->y + 0.5) / SHOT_SIZE - 0.5, 1e-3);
     }
 }
-END_TEST
 
 /* What each format keeps of a texture whose white quarter is clear. */
 static const struct {
@@ -222,7 +212,6 @@ START_TEST(textures_are_stored_in_the_format_asked_for) {
     ck_assert_int_eq(strstr(taken->warnings, "has no alpha") != NULL,
                      stored[_i].quarters[3] != BACKGROUND);
 }
-END_TEST
 
 START_TEST(a_compressed_file_is_decoded_to_be_stored_anew) {
     uint32_t dds[32 + 8] = {
@@ -235,7 +224,6 @@ START_TEST(a_compressed_file_is_decoded_to_be_stored_anew) {
     options.texture_format = TEXSIM_RGB565;
     assert_quarters(shoot("models/square.obj", options), quadrants, LIT);
 }
-END_TEST
 
 START_TEST(bad_requests_name_their_cause) {
     scene_options options = shot_options();
@@ -247,7 +235,6 @@ START_TEST(bad_requests_name_their_cause) {
     options.width = TRACE_MAX_FRAME_SIZE + 1;
     assert_contains(shoot_or_fail("builtin:floor", options)->err.text, "from 1 to 16384");
 }
-END_TEST
 
 static int count_background(const shot *taken, int first_row) {
     int count = 0;
@@ -272,10 +259,9 @@ START_TEST(a_built_in_scene_fills_the_frame_alike_in_two_orders) {
     ck_assert_uint_eq(taken->quad_count, tiled.quad_count);
     ck_assert_mem_eq(taken->pixels, tiled.pixels, sizeof tiled.pixels);
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("scene");
+    Suite *suite = suite_create("scene/scene");
     TCase *tests = studio_tcase(suite);
     tcase_add_loop_test(tests, texture_paths_resolve_as_people_write_them, 0, COUNT_OF(paths));
     tcase_add_test(tests, files_from_windows_give_the_same_trace);

@@ -7,11 +7,10 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdarg.h>
-#include <sys/stat.h>
 
 /* Check's fixtures take no context. */
 static struct {
-    trace_sink sink, *bench;
+    trace_filter filter;
     shot taken;
 } studio;
 
@@ -67,29 +66,19 @@ void write_obj_square(const char *path, const char *library) {
                library);
 }
 
-static bool pass_frame(trace_sink *sink, uint32_t width, uint32_t height, error *err) {
-    (void)sink;
-    return studio.bench->frame(studio.bench, width, height, err);
-}
-
 static bool keep_texture(trace_sink *sink, uint32_t id, const char *name, texsim_texture *texture,
                          error *err) {
     (void)sink;
     ck_assert(id < SHOT_MAX_IDS && !studio.taken.textures[id]);
     studio.taken.textures[id] = texsim_texture_retain(texture);
-    return studio.bench->texture(studio.bench, id, name, texture, err);
+    return studio.filter.next->texture(studio.filter.next, id, name, texture, err);
 }
 
 static bool keep_sampler(trace_sink *sink, uint32_t id, const texsim_sampler *sampler, error *err) {
     (void)sink;
     ck_assert_uint_lt(id, SHOT_MAX_IDS);
     studio.taken.samplers[id] = *sampler;
-    return studio.bench->sampler(studio.bench, id, sampler, err);
-}
-
-static bool pass_draw(trace_sink *sink, const char *name, error *err) {
-    (void)sink;
-    return studio.bench->draw(studio.bench, name, err);
+    return studio.filter.next->sampler(studio.filter.next, id, sampler, err);
 }
 
 static bool keep_quads(trace_sink *sink, const trace_quad *quads, size_t count, error *err) {
@@ -99,11 +88,7 @@ static bool keep_quads(trace_sink *sink, const trace_quad *quads, size_t count, 
         studio.taken.textured_count += quads[i].texture != TRACE_NO_TEXTURE;
     }
     studio.taken.quad_count += count;
-    return studio.bench->quads(studio.bench, quads, count, err);
-}
-
-static void ignore_progress(trace_sink *sink, double fraction) {
-    (void)sink, (void)fraction;
+    return studio.filter.next->quads(studio.filter.next, quads, count, err);
 }
 
 static void keep_warning(void *context, const char *text) {
@@ -152,12 +137,13 @@ const shot *shoot_or_fail(const char *input, scene_options options) {
                               .context = image};
     settings.config.layout = TEXSIM_LAYOUT_ROW_MAJOR; /* not the one that cut-outs are tested in */
     bench *runner = bench_open(&settings, &taken->err);
-    studio.bench = bench_sink(runner);
-    studio.sink = (trace_sink){pass_frame, keep_texture, keep_sampler,   pass_draw,
-                               NULL,       keep_quads,   ignore_progress};
+    studio.filter = trace_filter_before(bench_sink(runner));
+    studio.filter.sink.texture = keep_texture;
+    studio.filter.sink.sampler = keep_sampler;
+    studio.filter.sink.quads = keep_quads;
     options.on_warning = keep_warning;
     options.context = taken->warnings;
-    taken->ok = scene_render(input, &options, &studio.sink, &taken->err) &&
+    taken->ok = scene_render(input, &options, &studio.filter.sink, &taken->err) &&
                 bench_finish(runner, &taken->err);
     if (taken->ok) {
         int width, height;

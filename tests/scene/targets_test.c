@@ -1,8 +1,7 @@
 /* The built-in scenes beyond plain 2D, against rays that are traced here. */
+#include "tb/scene/linear.h"
 #include "tb/util/names.h"
 #include "tests/scene/studio.h"
-
-#include <cglm/cglm.h>
 
 static int channel_of(uint32_t pixel, int channel) {
     return (int)(pixel >> (16 - 8 * channel) & 255);
@@ -50,7 +49,6 @@ START_TEST(the_ball_mirrors_the_sky) {
     for (int channel = 0; channel < 3; channel++)
         ck_assert_int_le(abs(channel_of(mirrored, channel) - channel_of(seen, channel)), 3);
 }
-END_TEST
 
 /* How near a ray from the ground toward the sun comes to the temple's ring and to its columns. */
 static void trace_to_sun(float x, float z, float *to_ring, float *to_column) {
@@ -77,7 +75,8 @@ START_TEST(the_shadow_lies_where_the_sun_is_hidden) {
             trace_to_sun(7 + height * slope_of(x, fov), height * slope_of(y, fov), &to_ring,
                          &to_column);
             int red = channel_of(taken->pixels[y][x], 0);
-            bool is_dark = to_ring<-margin, is_lit = fminf(to_ring, to_column)> margin;
+            bool is_dark = to_ring < -margin;
+            bool is_lit = fminf(to_ring, to_column) > margin;
             ck_assert_msg((!is_dark || red < 100) && (!is_lit || red > 160), "%d at %d,%d", red, x,
                           y);
             dark += is_dark;
@@ -86,7 +85,6 @@ START_TEST(the_shadow_lies_where_the_sun_is_hidden) {
     }
     ck_assert(dark > 100 && lit > 500);
 }
-END_TEST
 
 /* Close up on the rim of the ring's shadow, where a filtered comparison has values between. */
 START_TEST(the_shadow_has_a_soft_edge_unless_the_filter_is_nearest) {
@@ -108,7 +106,6 @@ START_TEST(the_shadow_has_a_soft_edge_unless_the_filter_is_nearest) {
     ck_assert_int_eq(texsim_texture_level(taken->textures[last->texture], 0, 0)->format,
                      TEXSIM_DEPTH16);
 }
-END_TEST
 
 /* Adds the eight texels about a point, whose axes run from -1 to 1. */
 static void interpolate(const texsim_image *volume, const vec3 point, vec4 sum) {
@@ -164,7 +161,6 @@ START_TEST(the_nebula_is_its_texels_along_each_ray) {
     ck_assert_float_gt(light / count, 80);
     ck_assert_float_lt(apart / count, 3); /* the image is rounded to 8 bits after each slice */
 }
-END_TEST
 
 static const char *const inputs[] = {"builtin:sky", "builtin:shadow", "builtin:volume"};
 
@@ -195,7 +191,6 @@ START_TEST(another_format_keeps_the_picture_and_the_depth_map) {
     }
     ck_assert_int_lt(apart, 8 * 3 * SHOT_SIZE * SHOT_SIZE); /* a step of BC3's 5-bit colours */
 }
-END_TEST
 
 START_TEST(a_format_without_alpha_says_that_the_nebula_is_filled) {
     scene_options options = shot_options();
@@ -203,10 +198,9 @@ START_TEST(a_format_without_alpha_says_that_the_nebula_is_filled) {
     options.texture_format = TEXSIM_RGB565;
     assert_contains(shoot("builtin:volume", options)->warnings, "such as nebula are filled");
 }
-END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("targets");
+    Suite *suite = suite_create("scene/targets");
     TCase *tests = studio_tcase(suite);
     tcase_add_loop_test(tests, the_ball_mirrors_the_sky, 0, 2);
     tcase_add_test(tests, the_shadow_lies_where_the_sun_is_hidden);

@@ -1,11 +1,11 @@
 /* Generated levels against the overlap of areas, worked out in float64. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "tests/state/noise.h"
 #include "tests/support/suite.h"
 #include "texsim/pixels.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static double to_light(double value) {
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
@@ -71,10 +71,10 @@ static void check_chain(const noise_target *target, texsim_format format, bool s
         texsim_image shape = noise_shape(target, format, border, level);
         shape.srgb = srgb;
         ck_assert(texsim_image_same_shape(image, &shape));
-        double error =
+        double steps =
             worst_error(texsim_texture_level(texture, face, level - 1), image, target->axes);
-        ck_assert_msg(error < 0.5001, "%s level %u: %g steps", texsim_formats[format].name, level,
-                      error);
+        ck_assert_msg(steps < 0.5001, "%s level %u: %g steps", texsim_formats[format].name, level,
+                      steps);
     }
     ck_assert_uint_ge(level, 3);
     texsim_texture_release(texture);
@@ -85,14 +85,12 @@ START_TEST(every_target_is_averaged_by_area) {
         for (unsigned srgb = 0; srgb < 2; srgb++)
             check_chain(&noise_targets[_i], TEXSIM_RGBA8, srgb, border);
 }
-END_TEST
 
 START_TEST(every_normalized_format_is_rounded_to_nearest) {
     for (texsim_format format = 0; format < TEXSIM_DEPTH32F; format++)
         for (unsigned srgb = 0; srgb <= texsim_formats[format].has_srgb; srgb++)
             check_chain(&noise_targets[1], format, srgb, false);
 }
-END_TEST
 
 /* The 1x1 level of a row of texels. */
 static uint64_t last_level(texsim_image image) {
@@ -111,7 +109,6 @@ START_TEST(black_and_white_give_half_the_light) {
     ck_assert_uint_eq(last_level((texsim_image){TEXSIM_RGBA8, true, false, 2, 1, 1, texels}),
                       0x80BCBCBC);
 }
-END_TEST
 
 START_TEST(every_grey_stays_itself) {
     for (unsigned grey = 0; grey < 512; grey++) {
@@ -121,7 +118,6 @@ START_TEST(every_grey_stays_itself) {
         ck_assert_uint_eq(last_level(image), grey % 256);
     }
 }
-END_TEST
 
 /* Two texels and their mean. */
 static const struct {
@@ -140,17 +136,14 @@ START_TEST(floats_are_averaged_as_numbers) {
     ck_assert_uint_eq(last_level((texsim_image){floats[_i].format, false, false, 2, 1, 1, texels}),
                       floats[_i].mean);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("state/mipmap");
-    TCase *tests = tcase_create("mipmap");
-    tcase_set_timeout(tests, 60);
+    TCase *tests = timed_tcase(suite, "mipmap", 60);
     tcase_add_loop_test(tests, every_target_is_averaged_by_area, 0, NOISE_TARGET_COUNT);
     tcase_add_test(tests, every_normalized_format_is_rounded_to_nearest);
     tcase_add_test(tests, black_and_white_give_half_the_light);
     tcase_add_test(tests, every_grey_stays_itself);
     tcase_add_loop_test(tests, floats_are_averaged_as_numbers, 0, sizeof floats / sizeof *floats);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,8 +1,8 @@
 #include "tests/state/noise.h"
 
-#include <stdlib.h>
-
 #include "tb/util/random.h"
+
+#include <stdlib.h>
 
 const noise_target noise_targets[NOISE_TARGET_COUNT] = {
     {TEXSIM_GL_TEXTURE_1D, 1, {21, 1, 1}},

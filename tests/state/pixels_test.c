@@ -1,8 +1,8 @@
 /* The repacker's corners. tests/gl compares every pixel format and type with Mesa. */
-#include <math.h>
-
 #include "tests/support/suite.h"
 #include "texsim/pixels.h"
+
+#include <math.h>
 
 static const struct {
     double red;
@@ -33,7 +33,6 @@ START_TEST(packing_rounds_and_saturates) {
     texsim_pixels_pack(&layout, (const double[4]){roundings[_i].red}, 1, &code);
     ck_assert_uint_eq(code, roundings[_i].code);
 }
-END_TEST
 
 START_TEST(every_half_float_survives_a_round_trip) {
     texsim_pixel_layout layout = texsim_format_layout(TEXSIM_R16F);
@@ -47,7 +46,6 @@ START_TEST(every_half_float_survives_a_round_trip) {
     }
     ck_assert_uint_eq(changed, 0);
 }
-END_TEST
 
 static const struct {
     texsim_pixel_layout layout;
@@ -66,16 +64,14 @@ static const struct {
 START_TEST(pixels_are_stored_in_the_smallest_format_that_loses_nothing) {
     ck_assert_int_eq(texsim_format_holding(&homes[_i].layout), homes[_i].stored);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("state/pixels");
-    TCase *tests = tcase_create("pixels");
+    TCase *tests = timed_tcase(suite, "pixels", 20);
     tcase_add_loop_test(tests, packing_rounds_and_saturates, 0,
                         sizeof roundings / sizeof *roundings);
     tcase_add_test(tests, every_half_float_survives_a_round_trip);
     tcase_add_loop_test(tests, pixels_are_stored_in_the_smallest_format_that_loses_nothing, 0,
                         sizeof homes / sizeof *homes);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,11 +1,11 @@
 /* Every texel is where texsim/layout.h says, before and after updates. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "tb/util/random.h"
 #include "tests/state/noise.h"
 #include "tests/support/suite.h"
 #include "texsim/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const texsim_format formats[] = {TEXSIM_RGBA8, TEXSIM_R8,  TEXSIM_RGB565,     TEXSIM_RGBA16F,
                                         TEXSIM_BC1,   TEXSIM_BC7, TEXSIM_BC6H_UFLOAT};
@@ -126,14 +126,11 @@ START_TEST(tiles_and_lines_follow_the_images_through_updates) {
         }
     }
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("state/resident");
-    TCase *tests = tcase_create("resident");
-    tcase_set_timeout(tests, 60);
+    TCase *tests = timed_tcase(suite, "resident", 60);
     tcase_add_loop_test(tests, tiles_and_lines_follow_the_images_through_updates, 0,
                         NOISE_TARGET_COUNT);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -46,10 +46,8 @@ START_TEST(mip_levels_tiles_and_lines_do_not_depend_on_the_runner) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("state/runner");
-    TCase *tcase = tcase_create("runner");
-    tcase_set_timeout(tcase, 60);
+    TCase *tcase = timed_tcase(suite, "runner", 60);
     tcase_add_loop_test(tcase, mip_levels_tiles_and_lines_do_not_depend_on_the_runner, 0,
                         COUNT_OF(cases));
-    suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -1,9 +1,9 @@
 /* Parameters, limits and completeness. tests/gl compares the same rules with Mesa's. */
-#include <math.h>
-#include <string.h>
-
 #include "tests/support/suite.h"
 #include "texsim/texture.h"
+
+#include <math.h>
+#include <string.h>
 
 static texsim_texture *texture;
 
@@ -55,7 +55,6 @@ START_TEST(a_sampler_descriptor_holds_fixed_point_values) {
     ck_assert_int_eq(got.max_anisotropy_log2, 4 << 11);
     ck_assert_int_eq(got.compare_func, 1 | 4);
 }
-END_TEST
 
 START_TEST(a_value_that_is_not_a_number_is_refused_where_it_has_no_meaning) {
     const double nan = NAN;
@@ -66,7 +65,6 @@ START_TEST(a_value_that_is_not_a_number_is_refused_where_it_has_no_meaning) {
     ck_assert_uint_eq(texsim_texture_set(texture, TEXSIM_GL_TEXTURE_MAX_ANISOTROPY, &nan),
                       TEXSIM_GL_INVALID_VALUE);
 }
-END_TEST
 
 START_TEST(a_bad_swizzle_changes_no_channel) {
     double swizzle[4] = {TEXSIM_GL_ONE, TEXSIM_GL_ONE, TEXSIM_GL_LINEAR, TEXSIM_GL_ONE};
@@ -75,7 +73,6 @@ START_TEST(a_bad_swizzle_changes_no_channel) {
     texsim_texture_get(texture, TEXSIM_GL_TEXTURE_SWIZZLE_RGBA, swizzle);
     ck_assert(swizzle[0] == TEXSIM_GL_RED && swizzle[3] == TEXSIM_GL_ALPHA);
 }
-END_TEST
 
 START_TEST(the_users_swizzle_applies_on_top_of_the_formats) {
     put(0, 1, 1, TEXSIM_L8);
@@ -89,7 +86,6 @@ START_TEST(the_users_swizzle_applies_on_top_of_the_formats) {
     ck_assert_mem_eq(got.swizzle, wanted, 4);
     ck_assert_int_eq(got.priority, 6);
 }
-END_TEST
 
 START_TEST(incompleteness_names_the_level_and_the_fault) {
     ck_assert_str_eq(resident().incomplete, "level 0 is missing");
@@ -109,7 +105,6 @@ START_TEST(incompleteness_names_the_level_and_the_fault) {
     set(TEXSIM_GL_TEXTURE_BASE_LEVEL, 1e9);
     ck_assert_str_eq(resident().incomplete, "level 1000000000 is missing");
 }
-END_TEST
 
 START_TEST(an_incomplete_cube_names_the_face) {
     release();
@@ -118,7 +113,6 @@ START_TEST(an_incomplete_cube_names_the_face) {
     ck_assert_str_eq(resident().incomplete, "face -X of level 0 is missing");
     ck_assert_int_eq(resident().descriptor.target, TEXSIM_TARGET_CUBE);
 }
-END_TEST
 
 START_TEST(the_descriptor_spans_the_levels_that_fit_the_base_level) {
     put_chain();
@@ -133,7 +127,6 @@ START_TEST(the_descriptor_spans_the_levels_that_fit_the_base_level) {
     got = resident().descriptor;
     ck_assert(got.complete && got.base_level == 0 && got.last_level == 1);
 }
-END_TEST
 
 START_TEST(memory_outlasts_a_change_of_max_level_or_sampler) {
     put_chain();
@@ -144,7 +137,6 @@ START_TEST(memory_outlasts_a_change_of_max_level_or_sampler) {
     ck_assert(before.bytes == after.bytes && before.byte_count == after.byte_count);
     ck_assert(before.descriptor.last_level == 3 && after.descriptor.last_level == 1);
 }
-END_TEST
 
 static const struct {
     uint32_t target;
@@ -172,11 +164,10 @@ START_TEST(an_impossible_image_is_refused_with_the_cause) {
         texsim_image_check(refusals[_i].target, refusals[_i].level, &refusals[_i].image, &why));
     ck_assert_msg(strstr(why, refusals[_i].why), "%s", why);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("state/texture");
-    TCase *tests = tcase_create("texture");
+    TCase *tests = timed_tcase(suite, "texture", 20);
     tcase_add_checked_fixture(tests, create, release);
     tcase_add_test(tests, a_sampler_descriptor_holds_fixed_point_values);
     tcase_add_test(tests, a_value_that_is_not_a_number_is_refused_where_it_has_no_meaning);
@@ -188,6 +179,5 @@ Suite *test_suite(void) {
     tcase_add_test(tests, memory_outlasts_a_change_of_max_level_or_sampler);
     tcase_add_loop_test(tests, an_impossible_image_is_refused_with_the_cause, 0,
                         sizeof refusals / sizeof *refusals);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -42,10 +42,8 @@ static void leave_folder(void) {
 }
 
 TCase *scratch_tcase(Suite *suite, const char *name) {
-    TCase *tcase = tcase_create(name);
+    TCase *tcase = timed_tcase(suite, name, SECONDS_WITH_RTL);
     tcase_add_checked_fixture(tcase, enter_folder, leave_folder);
-    tcase_set_timeout(tcase, 900); /* the first use of the RTL compiles it */
-    suite_add_tcase(suite, tcase);
     return tcase;
 }
 

@@ -82,7 +82,7 @@ START_TEST(a_sweep_of_one_point_or_of_none_that_ran_still_draws) {
 }
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("sweep/page");
+    Suite *suite = suite_create("sweep/sweep_page");
     TCase *tcase = scratch_tcase(suite, "chromium");
     tcase_add_test(tcase, the_page_shows_the_figures_of_the_csv);
     tcase_add_test(tcase, an_input_s_name_stays_text);

@@ -1,11 +1,11 @@
-#include <stdlib.h>
-#include <string.h>
-
 #include "tb/texfile/texfile.h"
 #include "tb/util/names.h"
 #include "tests/state/noise.h"
 #include "tests/support/suite.h"
 #include "tests/texfile/samples.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static texsim_texture *parse(const void *bytes, size_t size) {
     error err;
@@ -29,7 +29,6 @@ START_TEST(a_file_gives_its_target_levels_and_texels) {
                      wanted->last.texels, cell);
     texsim_texture_release(texture);
 }
-END_TEST
 
 START_TEST(a_file_that_is_cut_short_says_so) {
     sample_file file = sample_build(samples[_i].name);
@@ -41,7 +40,6 @@ START_TEST(a_file_that_is_cut_short_says_so) {
         ck_assert_msg(strstr(err.text, "cut short"), "%zu bytes: %s", size, err.text);
     }
 }
-END_TEST
 
 /* A sample with one word changed. */
 static const struct {
@@ -87,7 +85,6 @@ START_TEST(a_refusal_names_the_format_or_the_cause) {
     ck_assert_ptr_null(texfile_parse(file.bytes, file.size, (texfile_options){0}, &err));
     ck_assert_msg(strstr(err.text, faults[_i].message), "%s", err.text);
 }
-END_TEST
 
 START_TEST(a_ktx_file_of_zero_levels_gets_a_chain) {
     sample_file file = sample_build("ktx_padded");
@@ -96,7 +93,6 @@ START_TEST(a_ktx_file_of_zero_levels_gets_a_chain) {
     ck_assert_uint_eq(texfile_level_count(texture), 3);
     texsim_texture_release(texture);
 }
-END_TEST
 
 START_TEST(a_description_has_the_shape_and_the_swizzle) {
     sample_file file = sample_build("ktx2_plain");
@@ -109,7 +105,6 @@ START_TEST(a_description_has_the_shape_and_the_swizzle) {
                            "levels   1\nswizzle  bg01\nbytes    16\n");
     texsim_texture_release(texture);
 }
-END_TEST
 
 static bool same_texels(const texsim_image *a, const texsim_image *b) {
     bool same = b && texsim_image_same_shape(a, b);
@@ -151,7 +146,6 @@ START_TEST(every_texture_survives_ktx2) {
     }
     ck_assert_uint_ge(checked, 2 * TEXSIM_BC1);
 }
-END_TEST
 
 START_TEST(a_broken_chain_or_a_full_disk_fails_the_writer) {
     uint64_t seed = 1;
@@ -165,12 +159,10 @@ START_TEST(a_broken_chain_or_a_full_disk_fails_the_writer) {
     fclose(out);
     texsim_texture_release(texture);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("texfile/container");
-    TCase *tests = tcase_create("container");
-    tcase_set_timeout(tests, 60);
+    TCase *tests = timed_tcase(suite, "container", 60);
     tcase_add_loop_test(tests, a_file_gives_its_target_levels_and_texels, 0, sample_count);
     tcase_add_loop_test(tests, a_file_that_is_cut_short_says_so, 0, sample_count);
     tcase_add_loop_test(tests, a_refusal_names_the_format_or_the_cause, 0, COUNT_OF(faults));
@@ -178,6 +170,5 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_description_has_the_shape_and_the_swizzle);
     tcase_add_loop_test(tests, every_texture_survives_ktx2, 0, NOISE_TARGET_COUNT);
     tcase_add_test(tests, a_broken_chain_or_a_full_disk_fails_the_writer);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,23 +1,18 @@
 /* `make test-corpus CORPUS=DIR`. Every texture file under the folder must either be refused by the
  * name of its format, or give, in lockstep, the texels that Mesa and any expected image give. */
-#include "tb/util/paths.h"
-
-#include <fts.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
+#include "tb/report/statistics.h"
 #include "tb/texfile/texfile.h"
 #include "tb/util/names.h"
+#include "tb/util/paths.h"
 #include "tb/util/text.h"
 #include "tests/mesa/context.h"
 #include "tests/mesa/sample.h"
 #include "tests/texfile/expected.h"
 
-static const char *const engines[] = {[ENGINE_FUNCTIONAL] = "functional",
-                                      [ENGINE_CYCLE] = "cycle",
-                                      [ENGINE_RTL] = "rtl",
-                                      [ENGINE_COSIM] = "cosim"};
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 /* The only refusals that pass, by a part of their message. */
 static const struct {
@@ -90,7 +85,8 @@ static void print_tally(const tally *counts, const char *engine) {
 
 int main(int argc, char **argv) {
     error err = {"usage: make test-corpus CORPUS=DIR [ENGINE=functional|cycle|rtl|cosim]"};
-    int engine = argc == 3 && *argv[1] ? names_find(NAMES(engines), "engine", argv[2], &err) : -1;
+    int engine =
+        argc == 3 && *argv[1] ? names_find(NAMES(engine_names), "engine", argv[2], &err) : -1;
     mesa_prefer_accuracy();
     mesa_context *mesa = engine >= 0 ? mesa_context_open(&err) : NULL;
     FTS *walk = mesa ? fts_open((char *[]){argv[1], NULL}, FTS_LOGICAL, by_name) : NULL;
@@ -110,6 +106,6 @@ int main(int argc, char **argv) {
     }
     fts_close(walk);
     mesa_context_close(mesa);
-    print_tally(&counts, engines[engine]);
+    print_tally(&counts, engine_names[engine]);
     return counts.failed || !counts.texels ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,17 +1,16 @@
 #include "tests/texfile/expected.h"
 
+#include "tb/texfile/texfile.h"
 #include "tb/util/paths.h"
+#include "tb/util/text.h"
+#include "tests/mesa/sample.h"
+#include "texsim/pixels.h"
 
 #include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "tb/texfile/texfile.h"
-#include "tb/util/text.h"
-#include "tests/mesa/sample.h"
-#include "texsim/pixels.h"
 
 enum { PATH_BYTES = 4096 };
 

@@ -1,11 +1,11 @@
+#include "tb/texfile/texfile.h"
+#include "tests/support/suite.h"
+#include "texsim/pixels.h"
+
 #include <math.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "tb/texfile/texfile.h"
-#include "tests/support/suite.h"
-#include "texsim/pixels.h"
 
 enum { WIDTH = 40, HEIGHT = 9 };
 enum { PNG, GREY_PNG, TGA, BMP, JPEG, HDR, KIND_COUNT };
@@ -70,7 +70,6 @@ START_TEST(an_image_loads_top_row_first_with_a_chain) {
     ck_assert_double_le(worst, _i == JPEG ? 3 / 255.0 : 0);
     texsim_texture_release(texture);
 }
-END_TEST
 
 START_TEST(a_truncated_image_is_refused) {
     encoded file = encode(_i);
@@ -79,7 +78,6 @@ START_TEST(a_truncated_image_is_refused) {
         ck_assert_msg(!texfile_parse(file.bytes, size, (texfile_options){0}, &err),
                       "%zu of %zu bytes loaded", size, file.size);
 }
-END_TEST
 
 START_TEST(a_refusal_names_the_cause) {
     encoded huge = encode(TGA);
@@ -92,7 +90,6 @@ START_TEST(a_refusal_names_the_cause) {
     ck_assert(!texfile_load("/dev/null", plain, &err) && strstr(err.text, "empty"));
     ck_assert(!texfile_load("no such file.png", plain, &err) && strstr(err.text, "No such file"));
 }
-END_TEST
 
 START_TEST(a_png_keeps_the_colours_of_clear_texels) {
     const uint32_t texels[] = {0x00123456, 0x80FFFFFF, 0xFF000001, 0x01020304, 0, 0xFFFFFFFF};
@@ -104,16 +101,13 @@ START_TEST(a_png_keeps_the_colours_of_clear_texels) {
     ck_assert_mem_eq(texsim_texture_level(texture, 0, 0)->texels, texels, sizeof texels);
     texsim_texture_release(texture);
 }
-END_TEST
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("texfile/image");
-    TCase *tests = tcase_create("image");
-    tcase_set_timeout(tests, 20);
+    TCase *tests = timed_tcase(suite, "image", 20);
     tcase_add_loop_test(tests, an_image_loads_top_row_first_with_a_chain, 0, KIND_COUNT);
     tcase_add_loop_test(tests, a_truncated_image_is_refused, 0, KIND_COUNT);
     tcase_add_test(tests, a_refusal_names_the_cause);
     tcase_add_test(tests, a_png_keeps_the_colours_of_clear_texels);
-    suite_add_tcase(suite, tests);
     return suite;
 }

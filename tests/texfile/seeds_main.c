@@ -1,9 +1,9 @@
 /* Writes the fuzzer's first inputs into a folder. */
-#include <stdlib.h>
-
 #include "tb/texfile/texfile.h"
 #include "tests/state/noise.h"
 #include "tests/texfile/samples.h"
+
+#include <stdlib.h>
 
 static FILE *create(const char *folder, const char *name, unsigned number) {
     char path[4096];

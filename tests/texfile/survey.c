@@ -1,9 +1,9 @@
 #include "tests/texfile/survey.h"
 
+#include "tb/texfile/texfile.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "tb/texfile/texfile.h"
 
 static void texel_centre(uint32_t target, const texsim_image *image, size_t index,
                          float coords[4]) {

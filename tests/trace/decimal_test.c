@@ -34,10 +34,8 @@ START_TEST(floats_of_every_exponent_read_back_exactly) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("trace/decimal");
-    TCase *tcase = tcase_create("floats");
-    tcase_set_timeout(tcase, 60);
+    TCase *tcase = timed_tcase(suite, "floats", 60);
     tcase_add_loop_test(tcase, a_float_is_short_json, 0, COUNT_OF(examples));
     tcase_add_test(tcase, floats_of_every_exponent_read_back_exactly);
-    suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -113,13 +113,12 @@ START_TEST(a_request_needs_exactly_the_features_that_it_uses) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("unit/config");
-    TCase *tests = tcase_create("limits");
+    TCase *tests = timed_tcase(suite, "limits", 20);
     tcase_add_loop_test(tests, a_unit_is_made_up_to_each_limit_and_not_beyond, 0, COUNT_OF(limits));
     tcase_add_test(tests, the_default_is_the_documented_one);
     tcase_add_loop_test(tests, an_instruction_that_does_not_exist_is_refused_with_its_cause, 0,
                         COUNT_OF(requests));
     tcase_add_loop_test(tests, a_request_needs_exactly_the_features_that_it_uses, 0,
                         COUNT_OF(needs));
-    suite_add_tcase(suite, tests);
     return suite;
 }

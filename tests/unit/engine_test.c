@@ -215,10 +215,8 @@ START_TEST(a_batch_of_mixed_quads_gives_what_each_gives_alone) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("unit/engine");
-    TCase *tests = tcase_create("engine");
-    tcase_set_timeout(tests, 120);
+    TCase *tests = timed_tcase(suite, "engine", 120);
     tcase_add_loop_test(tests, the_observer_tells_what_the_ports_show_and_changes_nothing, 0, 3);
     tcase_add_test(tests, a_batch_of_mixed_quads_gives_what_each_gives_alone);
-    suite_add_tcase(suite, tests);
     return suite;
 }

@@ -56,10 +56,9 @@ START_TEST(an_image_has_the_bytes_of_its_texels_or_of_whole_blocks) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("unit/layout");
-    TCase *tests = tcase_create("layout");
+    TCase *tests = timed_tcase(suite, "layout", 20);
     tcase_add_test(tests, tiles_go_by_rows_or_in_morton_squares);
     tcase_add_loop_test(tests, no_two_tiles_of_a_texture_share_a_place, 0, 4);
     tcase_add_test(tests, an_image_has_the_bytes_of_its_texels_or_of_whole_blocks);
-    suite_add_tcase(suite, tests);
     return suite;
 }
