@@ -57,12 +57,9 @@ TEX_INLINE void tex_set_taps(const tex_state *state, const tex_coords_v *coords,
     /* The lanes agree on their face wherever slots are not lanes. */
     if (state->cube)
         slice = slice * 6 + coords->face;
-    TEX_UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        taps->x[tap] = s.texel[tap & 1];
-        taps->y[tap] = t.texel[tap >> 1];
-        taps->slice[tap] = slice;
-    }
+    *taps = (tex_taps_v){{s.texel[0], s.texel[1], s.texel[0], s.texel[1]},
+                         {t.texel[0], t.texel[0], t.texel[1], t.texel[1]},
+                         {slice, slice, slice, slice}};
 
     vec used = (weight != 0) & 15;
     if (state->op != TEXSIM_OP_GATHER)
@@ -79,30 +76,39 @@ TEX_INLINE void tex_set_taps(const tex_state *state, const tex_coords_v *coords,
     vec beyond_x = ((s.outside[0] & 5) | (s.outside[1] & 10)) & used;
     vec beyond_y = ((t.outside[0] & 3) | (t.outside[1] & 12)) & used;
     if (state->cube) {
-        vec size = s.size;
+        /* Copies, so that the originals can stay in registers. */
+        tex_taps_v crossed = *taps;
+        vec size = s.size, face = coords->face, sides[2] = {beyond_x, beyond_y};
         footprint->corner_taps = beyond_x & beyond_y;
-        tex_cross_seams(taps, &coords->face, &size, &beyond_x, &beyond_y);
+        tex_cross_seams(&crossed, &face, &size, &sides[0], &sides[1]);
+        *taps = crossed;
     } else {
         footprint->border_taps = beyond_x | beyond_y | (beyond_slices & used);
     }
     footprint->texel_taps &= ~(footprint->border_taps | footprint->corner_taps);
-    footprint->leaves = vec_bits(footprint->texel_taps != used);
+    footprint->leaves = vec_any(footprint->texel_taps ^ used);
 }
 
-/* Each tap's 16 x tile + word, from the start of its level. */
+/* Each tap's 16 x tile + word, from the start of its level. Taps are spelt out, here and above, as
+ * gcc keeps in memory a large struct that a loop goes over. */
 TEX_INLINE void tex_set_indices(const tex_state *state, const tex_level_v *level,
                                 const tex_taps_v *taps, vec index[4]) {
-    vec x[4], y[4];
-    TEX_UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        x[tap] = tap & 2 && !state->cube
-                     ? x[tap - 2]
-                     : tex_index_part(level, state->texture.layout, taps->x[tap], false);
-        y[tap] = tap & 1 && !state->cube
-                     ? y[tap - 1]
-                     : tex_index_part(level, state->texture.layout, taps->y[tap], true);
-        index[tap] = x[tap] | y[tap] | tex_slice_part(level, taps->slice[tap]);
+    texsim_layout layout = state->texture.layout;
+    vec left = tex_index_part(level, layout, taps->x[0], false),
+        right = tex_index_part(level, layout, taps->x[1], false),
+        top = tex_index_part(level, layout, taps->y[0], true),
+        bottom = tex_index_part(level, layout, taps->y[2], true);
+    vec x[4] = {left, right, left, right}, y[4] = {top, top, bottom, bottom};
+    if (state->cube) {
+        x[2] = tex_index_part(level, layout, taps->x[2], false);
+        x[3] = tex_index_part(level, layout, taps->x[3], false);
+        y[1] = tex_index_part(level, layout, taps->y[1], true);
+        y[3] = tex_index_part(level, layout, taps->y[3], true);
     }
+    index[0] = x[0] | y[0] | tex_slice_part(level, taps->slice[0]);
+    index[1] = x[1] | y[1] | tex_slice_part(level, taps->slice[1]);
+    index[2] = x[2] | y[2] | tex_slice_part(level, taps->slice[2]);
+    index[3] = x[3] | y[3] | tex_slice_part(level, taps->slice[3]);
 }
 
 #endif

@@ -22,10 +22,11 @@ typedef struct tex_plan_v {
     tex_position_v half_step[3];
 } tex_plan_v;
 
-/* log2(sqrt(x * 2^scale)) in Q5.11, from the ten leading bits. */
-TEX_INLINE vec tex_log2_root(vec x, int32_t scale) {
+/* log2(sqrt(x * 2^scale)) in Q5.11, from the ten leading bits. The slots repeat with `period`. */
+TEX_INLINE vec tex_log2_root(vec x, int32_t scale, int period) {
     vec rounded = ((tex_leading_bits(x | 1) >> 14) + 1) >> 1;
-    return ((rounded >> 8) + (scale - 127)) * 1024 + vec_look_up(tex_log2_table, rounded & 255);
+    return ((rounded >> 8) + (scale - 127)) * 1024 +
+           vec_look_up_repeating(tex_log2_table, rounded & 255, period);
 }
 
 /* Scales the derivatives to texels of the base level, as 17-bit magnitudes with one exponent.
@@ -76,7 +77,7 @@ TEX_INLINE vec tex_points_for(vec ratio_log2) {
 TEX_INLINE vec tex_plan_points(const tex_state *state, const tex_coords_v *coords,
                                tex_ellipse_v ellipse, vec unit_log2, tex_plan_v *plan) {
     vec both =
-        tex_log2_root(vec_slots2(ellipse.major_squared, ellipse.minor_squared, 0, 5, 2, 7), 8) +
+        tex_log2_root(vec_slots2(ellipse.major_squared, ellipse.minor_squared, 0, 5, 2, 7), 8, 2) +
         unit_log2;
     vec major = vec_slot(both, 0), minor = vec_max(vec_slot(both, 1), vec_all(0));
     vec ratio_log2 =
@@ -108,7 +109,8 @@ TEX_INLINE vec tex_footprint_lod(const tex_state *state, const tex_coords_v *coo
     tex_wide_v squares = tex_sum_products(texels, count, false);
     vec lengths = tex_wide_shifted(squares.high, squares.low, TEX_WIDE_SPLIT);
     vec size_log2 =
-        tex_log2_root(vec_max(lengths, vec_slots(lengths, 1, 0, 3, 2)), TEX_WIDE_SPLIT) + unit_log2;
+        tex_log2_root(vec_max(lengths, vec_slots(lengths, 1, 0, 3, 2)), TEX_WIDE_SPLIT, 1) +
+        unit_log2;
     if (state->anisotropic) {
         tex_ellipse_v ellipse = tex_ellipse_of(squares, tex_sum_products(texels, count, true));
         size_log2 = vec_select(coords->spans_faces, size_log2,
@@ -148,10 +150,10 @@ TEX_INLINE void tex_set_plan(const tex_state *state, const tex_quads *quads,
     const texsim_texture_descriptor *texture = &state->texture;
     vec words = vec_load_groups(quads->quad, offsetof(texsim_quad, lod) - 4);
     vec given = vec_slot(words, 1);
-    if (vec_bits(given != 0))
+    if (vec_any(given))
         given = tex_to_lod(given);
     plan->offsets = vec_slot(words, 2) & 0xffffff;
-    plan->has_offsets = vec_bits(plan->offsets != 0);
+    plan->has_offsets = vec_any(plan->offsets);
     plan->mask = vec_slot(words, 2) >> 24 & 15;
     plan->lanes = plan->mask & -(int32_t)texture->complete;
     plan->spread = false;

@@ -56,9 +56,10 @@ TEX_INLINE tex_position_v tex_to_position(vec mantissa, vec shift, bool periodic
                                           int32_t max_shift) {
     if (!periodic)
         shift = vec_min(shift, vec_all(max_shift));
-    vec high = tex_scale(mantissa, shift - TEX_SPLIT);
-    return (tex_position_v){periodic ? high & ((2 << TEX_SPLIT) - 1) : high,
-                            tex_scale(mantissa, shift) & TEX_LOW_MASK};
+    vec units = tex_scale(mantissa, shift);
+    return (tex_position_v){periodic ? units >> TEX_SPLIT & ((2 << TEX_SPLIT) - 1)
+                                     : tex_scale(mantissa, shift - TEX_SPLIT),
+                            units & TEX_LOW_MASK};
 }
 
 /* Q7.8, rounded half up and held to +-64. */

@@ -21,29 +21,20 @@ TEX_INLINE tex_level_v tex_level_of(tex_extent extent, vec level) {
     return (tex_level_v){x_bits, y_bits, vec_shift_left(first, vec_all(extent.slice_bits))};
 }
 
-/* Bit i of x goes to bit 2i. */
-TEX_INLINE vec tex_spread(vec x) {
-    x = (x | x << 8) & 0x00ff00ff;
-    x = (x | x << 4) & 0x0f0f0f0f;
-    x = (x | x << 2) & 0x33333333;
-    return (x | x << 1) & 0x55555555;
-}
-
-/* A tile's index in its slice is the OR of its x and y parts. Morton order fills squares, which
- * lie in a row. */
-TEX_INLINE vec tex_tile_part(const tex_level_v *level, texsim_layout layout, vec tile, bool is_y) {
-    if (layout == TEXSIM_LAYOUT_ROW_MAJOR)
-        return is_y ? vec_shift_left(tile, level->x_bits) : tile;
-    vec square_bits = vec_min(level->x_bits, level->y_bits);
-    vec beyond = vec_shift_left(vec_all(-1), square_bits);
-    return vec_shift_left(tile & beyond, square_bits) | tex_spread(tile & ~beyond)
-                                                            << (is_y ? 1 : 0);
+/* Morton order fills squares of 2^side_bits, which lie in a row. A place in that order is the OR of
+ * its x and y parts. */
+TEX_INLINE vec tex_morton_part(vec side_bits, vec x, bool is_y) {
+    vec square = x & vec_shift_left(vec_all(-1), side_bits);
+    return vec_shift_left(square, side_bits) | vec_spread_bits(x ^ square, is_y);
 }
 
 /* So is a texel's index in its level, 16 x tile + word, with its slice's part. */
 TEX_INLINE vec tex_index_part(const tex_level_v *level, texsim_layout layout, vec texel,
                               bool is_y) {
-    return tex_tile_part(level, layout, texel >> 2, is_y) << 4 | (texel & 3) << (is_y ? 2 : 0);
+    vec corner = texel & ~3, word = (texel & 3) << (is_y ? 2 : 0);
+    if (layout == TEXSIM_LAYOUT_ROW_MAJOR)
+        return (is_y ? vec_shift_left(corner, level->x_bits + 2) : corner << 2) | word;
+    return tex_morton_part(vec_min(level->x_bits, level->y_bits) + 2, corner, is_y) | word;
 }
 
 TEX_INLINE vec tex_slice_part(const tex_level_v *level, vec slice) {

@@ -97,6 +97,10 @@ TEX_INLINE vec vec_max(vec a, vec b) {
     return (vec)VEC_X86(max_epi32)((vec_raw)a, (vec_raw)b);
 }
 
+TEX_INLINE vec vec_min_unsigned(vec a, vec b) {
+    return (vec)VEC_X86(min_epu32)((vec_raw)a, (vec_raw)b);
+}
+
 /* In both shifts a count outside 0 to 31 shifts everything out. */
 TEX_INLINE vec vec_shift_left(vec x, vec count) {
     return (vec)VEC_X86(sllv_epi32)((vec_raw)x, (vec_raw)count);
@@ -124,6 +128,15 @@ TEX_INLINE vec vec_to_third_byte(vec x, int32_t byte) {
     return (vec)VEC_X86(shuffle_epi8)((vec_raw)x, (vec_raw)from);
 }
 
+/* Bit i of x, which is below 2^16, goes to bit 2i + `odd`. A table does that for each nibble. */
+TEX_INLINE vec vec_spread_bits(vec x, int odd) {
+    vec spaced = vec_by_slot(0x05040100, 0x15141110, 0x45444140, 0x55545150);
+    vec bytes = (vec)VEC_X86(shuffle_epi8)(
+        (vec_raw)x, (vec_raw)(vec_slot_number() * 0x00040004 + (int32_t)0x80018000));
+    return (vec)VEC_X86(shuffle_epi8)((vec_raw)((uvec)spaced << odd),
+                                      (vec_raw)((bytes | bytes << 4) & 0x0f0f0f0f));
+}
+
 #else
 
 TEX_INLINE vec vec_min(vec a, vec b) {
@@ -132,6 +145,10 @@ TEX_INLINE vec vec_min(vec a, vec b) {
 
 TEX_INLINE vec vec_max(vec a, vec b) {
     return vec_select(a < b, b, a);
+}
+
+TEX_INLINE vec vec_min_unsigned(vec a, vec b) {
+    return vec_select((uvec)a < (uvec)b, a, b);
 }
 
 TEX_INLINE vec vec_shift_left(vec x, vec count) {
@@ -154,6 +171,13 @@ TEX_INLINE vec vec_permute_slots(vec x, vec slot) {
 
 TEX_INLINE vec vec_to_third_byte(vec x, int32_t byte) {
     return (x >> 8 * byte & 255) << 16;
+}
+
+TEX_INLINE vec vec_spread_bits(vec x, int odd) {
+    x = (x | x << 8) & 0x00ff00ff;
+    x = (x | x << 4) & 0x0f0f0f0f;
+    x = (x | x << 2) & 0x33333333;
+    return ((x | x << 1) & 0x55555555) << odd;
 }
 
 #endif
@@ -189,6 +213,16 @@ TEX_INLINE uint32_t vec_find_among_sixteen(const vec *sixteen, uint32_t compared
 #endif
 }
 
+TEX_INLINE bool vec_any(vec x) {
+#if defined(__AVX512F__)
+    return _mm512_test_epi32_mask((vec_raw)x, (vec_raw)x);
+#elif defined(__AVX2__)
+    return !_mm256_testz_si256((vec_raw)x, (vec_raw)x);
+#else
+    return ((vec_pairs)x)[0] | ((vec_pairs)x)[1];
+#endif
+}
+
 /* Bit i says whether `four[i]` is `value`. */
 TEX_INLINE uint32_t vec_find_among_four(const uint64_t four[4], uint64_t value) {
 #if defined(__AVX2__)
@@ -211,7 +245,7 @@ TEX_INLINE bool vec_same_64_bytes(const void *first, const void *second) {
         memcpy(&b, (const char *)second + offset, sizeof b);
         differences |= a ^ b;
     }
-    return !vec_bits(differences != 0);
+    return !vec_any(differences);
 }
 
 /* Mask of the lanes whose `bits` has bit `index` set. */
@@ -332,38 +366,17 @@ TEX_INLINE void vec_store_by_group(void *to, size_t group_stride, const vec rows
 }
 
 /* Four rows of one group: `to` is four vectors, and `index` has `stride` words from row to row.
- * Plain loads and stores, two words at a time, beat a gather instruction; volatile keeps them
- * plain. */
+ * Plain loads beat a gather instruction; volatile keeps them plain. */
 TEX_INLINE void vec_gather_group(vec to[4], int group, const uint32_t *words,
                                  const volatile uint32_t *index, size_t stride) {
-    typedef uint64_t __attribute__((may_alias)) pair;
     TEX_UNROLL
-    for (int i = 0; i < 8; i++) {
-        uint64_t two = ((const volatile pair *)(index + i / 2 * stride))[i % 2];
-        ((volatile pair *)&to[i / 2])[2 * group + i % 2] =
-            words[(uint32_t)two] | (uint64_t)words[two >> 32] << 32;
+    for (int row = 0; row < 4; row++, index += stride) {
+        vec_group gathered = {(int32_t)words[index[0]]};
+        TEX_UNROLL
+        for (int slot = 1; slot < 4; slot++)
+            gathered[slot] = (int32_t)words[index[slot]];
+        ((vec_group *)&to[row])[group] = gathered;
     }
-}
-
-/* Each lane is word `*index % 16` of row `rows[*index / 16 % count]` in a table of 16 words a row.
- * `count` is a power of two. */
-TEX_INLINE vec vec_look_up_rows(const uint32_t *table, const uint16_t *rows, uint32_t count,
-                                const vec *index) {
-    vec words = {0};
-#if defined(__AVX512F__)
-#pragma GCC unroll 4
-    for (uint32_t row = 0; row < count; row++)
-        words = (vec)_mm512_mask_permutexvar_epi32(
-            (vec_raw)words, vec_find_among_sixteen(index, 16 * (count - 1), 16 * row),
-            (vec_raw)*index, _mm512_loadu_si512(table + 16 * (size_t)rows[row]));
-#else
-    TEX_UNROLL
-    for (int i = 0; i < VEC_LANES; i++) {
-        uint32_t place = ((const volatile uint32_t *)index)[i];
-        words[i] = (int32_t)table[16 * rows[place / 16 & (count - 1)] + place % 16];
-    }
-#endif
-    return words;
 }
 
 /* A crossbar from `count` lines of a table, of sixteen words each. Where `wanted` has bit 4 x row +
@@ -374,13 +387,15 @@ TEX_INLINE void vec_read_lines(vec *to, uint32_t wanted, const uint32_t *table,
 #if defined(__AVX512F__)
     vec bytes = (vec)_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)selects));
     vec index = bytes >> (vec){0, 0, 0, 0, 8, 8, 8, 8, 16, 16, 16, 16, 24, 24, 24, 24};
+    vec_raw words = (vec_raw)*to;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < count; i++) {
         __mmask16 from_line = _mm512_mask_cmpeq_epi32_mask(wanted, (vec_raw)(index & 0xf0),
                                                            (vec_raw)vec_all(16 * (int32_t)i));
-        *to = (vec)_mm512_mask_permutexvar_epi32((vec_raw)*to, from_line, (vec_raw)index,
-                                                 _mm512_loadu_si512(table + 16 * (size_t)lines[i]));
+        words = _mm512_mask_permutexvar_epi32(words, from_line, (vec_raw)index,
+                                              _mm512_loadu_si512(table + 16 * (size_t)lines[i]));
     }
+    *to = (vec)words;
 #else
     (void)count;
     TEX_UNROLL
@@ -397,9 +412,10 @@ TEX_INLINE void vec_read_lines(vec *to, uint32_t wanted, const uint32_t *table,
 #endif
 }
 
-/* From a table of 256 entries. */
-TEX_INLINE vec vec_look_up(const uint16_t table[256], vec index) {
+/* From a table of 256 entries, for an index whose slots repeat with a `period` of 1, 2 or 4. */
+TEX_INLINE vec vec_look_up_repeating(const uint16_t table[256], vec index, int period) {
 #if defined(__AVX512F__)
+    (void)period;
     vec quarters[4];
     TEX_UNROLL
     for (int i = 0; i < 4; i++)
@@ -411,11 +427,17 @@ TEX_INLINE vec vec_look_up(const uint16_t table[256], vec index) {
                       vec_select(odd, quarters[1], quarters[0])) &
            0xffff;
 #else
+    vec_group groups[VEC_GROUPS];
     TEX_UNROLL
-    for (int i = 0; i < VEC_LANES; i++)
-        index[i] = table[index[i]];
-    return index;
+    for (int g = 0; g < VEC_GROUPS; g++)
+        groups[g] = (vec_group){table[index[4 * g]], table[index[4 * g + 1 % period]],
+                                table[index[4 * g + 2 % period]], table[index[4 * g + 3 % period]]};
+    return vec_join(groups);
 #endif
+}
+
+TEX_INLINE vec vec_look_up(const uint16_t table[256], vec index) {
+    return vec_look_up_repeating(table, index, 4);
 }
 
 /* For an index that is the same in all slots of a group. */

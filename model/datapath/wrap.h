@@ -31,11 +31,11 @@ TEX_INLINE vec tex_offset_of(const tex_axis *axis, int number, vec offsets, vec 
     return axis->periodic && vec_bits(period <= -TEXSIM_MIN_OFFSET) ? offset % period : offset;
 }
 
+/* Of the indices a period apart, the one within the period is the least without its sign. */
 TEX_INLINE void tex_repeat(const tex_axis *axis, vec index, vec period, tex_indices_v *out) {
-    index += period & (index < 0);
-    index -= period & (index >= period);
+    index = vec_min_unsigned(index, vec_min_unsigned(index + period, index - period));
     out->texel[0] = index;
-    out->texel[1] = (index + 1) & (index + 1 != period);
+    out->texel[1] = vec_min_unsigned(index + 1, index + (1 - period));
     TEX_UNROLL
     for (int i = 0; i < 2; i++) {
         if (axis->wrap == TEXSIM_WRAP_MIRRORED_REPEAT)

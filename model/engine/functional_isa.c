@@ -2,7 +2,7 @@
 #include "model/engine/isa.h"
 #include "model/engine/party.h"
 
-enum { BATCH = 8, QUADS_AHEAD = 128, CACHE_LINE = 64 };
+enum { BATCH = 8, QUADS_AHEAD = 256, CACHE_LINE = 64 };
 
 /* What a party has between its address stage and its response. */
 typedef struct reading {
@@ -49,26 +49,36 @@ TEX_INLINE void prefetch_quads(const tex_party *party, size_t stride) {
             (const void *)(ahead + line * CACHE_LINE)); // NOLINT(performance-no-int-to-ptr)
 }
 
+/* A wide tile is two lines in a row. */
+TEX_INLINE vec word_index(const tex_state *state, vec index, uint8_t half) {
+    return state->wide ? (vec)((uvec)index + (uvec)(index & ~15) + 16U * half) : index;
+}
+
 TEX_INLINE void address_round(const tex_state *state, const uint32_t *lines, reading *work) {
     tex_addresses_v addresses;
     tex_address_next_round(state, work->party, &addresses, &work->footprint);
-    TEX_UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        uvec index = (uvec)addresses.index[tap];
-        if (state->wide)
-            index += (index & ~15U) + 16U * work->footprint.routing.half;
-        work->index[tap] = (vec)index;
-    }
+    uint8_t half = work->footprint.routing.half;
+    work->index[0] = word_index(state, addresses.index[0], half);
+    work->index[1] = word_index(state, addresses.index[1], half);
+    work->index[2] = word_index(state, addresses.index[2], half);
+    work->index[3] = word_index(state, addresses.index[3], half);
+    vec first_tile = addresses.first_tile;
 
     /* The quad's four outer corners reach nearly all of its lines. */
     TEX_UNROLL
     for (int g = 0; g < VEC_GROUPS; g++) {
-        work->level[g] = lines + ((size_t)addresses.first_tile[4 * g] << (4 + state->wide));
+        work->level[g] = lines + ((size_t)first_tile[4 * g] << (4 + state->wide));
         const volatile uint32_t *index = (const uint32_t *)work->index + 4 * g;
         TEX_UNROLL
         for (int tap = 0; tap < 4; tap++)
             __builtin_prefetch(work->level[g] + index[tap * VEC_LANES + tap]);
     }
+}
+
+TEX_INLINE void read_words(reading *work) {
+    for (int g = 0; g < VEC_GROUPS; g++)
+        vec_gather_group(work->words, g, work->level[g], (const uint32_t *)work->index + 4 * g,
+                         VEC_LANES);
 }
 
 TEX_INLINE void filter_parties(const tex_state *state, const job *rest, reading *batch,
@@ -79,13 +89,12 @@ TEX_INLINE void filter_parties(const tex_state *state, const job *rest, reading 
         address_round(state, rest->lines, &batch[i]);
     }
     while (count) {
-        for (size_t i = 0; i < count; i++)
-            for (int g = 0; g < VEC_GROUPS; g++)
-                vec_gather_group(running[i]->words, g, running[i]->level[g],
-                                 (const uint32_t *)running[i]->index + 4 * g, VEC_LANES);
+        read_words(running[0]);
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
             reading *work = running[i];
+            if (i + 1 < count)
+                read_words(running[i + 1]);
             tex_add_round(state, &work->footprint, work->words,
                           tex_references(state, &work->party->quads), &work->totals);
             if (tex_has_round_left(work->party)) {

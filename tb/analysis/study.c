@@ -57,9 +57,8 @@ static vec elements_of(const study_case *setup, const level_array *array, const 
     vec x = vec_by_slot(xs[0], xs[4], xs[8], xs[12]) >> array->side_bits;
     vec y = vec_by_slot(ys[0], ys[4], ys[8], ys[12]) >> array->side_bits;
     if (setup->storage == STUDY_MORTON) {
-        tex_level_v sides = {vec_all(array->x_bits), vec_all(array->y_bits), {0}};
-        return tex_tile_part(&sides, TEXSIM_LAYOUT_MORTON, x, false) |
-               tex_tile_part(&sides, TEXSIM_LAYOUT_MORTON, y, true);
+        vec side_bits = vec_all(min_i32(array->x_bits, array->y_bits));
+        return tex_morton_part(side_bits, x, false) | tex_morton_part(side_bits, y, true);
     }
     int32_t x_bits = 0, y_bits = 0;
     if (setup->storage == STUDY_BLOCKED) {

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Results are reported in batches of about this many, which stay in the processor's cache. */
-enum { REPORT_BATCH = 1024, LONGEST_RUN = 64 };
+enum { REPORT_BATCH = 1024, LONGEST_RUN = 128 };
 
 struct bench {
     trace_sink sink;
@@ -121,14 +121,15 @@ static bool check(bench *self, const texsim_quad *quad, error *err) {
                 lacking == TEXSIM_FEATURE_SRGB ? ", or render the scene with --no-srgb" : "");
 }
 
-/* Whether both can be bound and checked as one. */
+/* Whether both can be bound and checked as one: from the offsets to the sampler, they differ only
+ * in which of the four lanes they use. */
 static bool alike(const trace_quad *first, const trace_quad *next) {
-    const texsim_quad *a = &first->quad, *b = &next->quad;
-    return first->texture == next->texture && first->sampler == next->sampler && b->mask <= 15 &&
-           memcmp(a->offset, b->offset, sizeof a->offset) == 0 &&
-           memcmp((const char *)a + offsetof(texsim_quad, op),
-                  (const char *)b + offsetof(texsim_quad, op),
-                  sizeof *a - offsetof(texsim_quad, op)) == 0;
+    enum { START = offsetof(trace_quad, quad.offset), MASK = offsetof(trace_quad, quad.mask) };
+    uint64_t a[2], b[2];
+    _Static_assert(MASK == START + 3 && offsetof(trace_quad, x) == START + sizeof a, "they fit");
+    memcpy(a, (const char *)first + START, sizeof a);
+    memcpy(b, (const char *)next + START, sizeof b);
+    return !(((a[0] ^ b[0]) & ~(UINT64_C(15) << 8 * (MASK - START))) | (a[1] ^ b[1]));
 }
 
 static void sample(bench *self, const trace_quad *quads, size_t count) {
