@@ -120,7 +120,12 @@ package tex_format_pkg;
     return has_floats(features) || features.packed_formats || features.bc || features.etc;
   endfunction
 
-  // Whether memory can.
+  // Whether a code can have other than 8 bits.
+  function automatic logic has_codes(features_t features);
+    return has_decoded_formats(features) || features.srgb;
+  endfunction
+
+  // Whether memory can hold anything but RGBA8.
   function automatic logic has_formats(features_t features);
     return has_decoded_formats(features) || features.bc7;
   endfunction

@@ -8,62 +8,67 @@ module tex_accumulate
 #(
     parameter features_t Features = '1
 ) (
-    input  logic       clk_i,
-    input  logic [5:0] enable_i,
-    input  logic [1:0] first_i,   // bit n: stage n's term begins a quad
-    input  sum_t       term_i,
+    input  logic        clk_i,
+    input  logic [5:0]  enable_i,
+    input  logic [1:0]  first_i,   // bit n: stage n's term begins a quad
+    input  sum_t        term_i,
+    input  logic        floats_i,  // stage 0
     input  logic [16:0] repeat_i,  // stage 3: what to add of the sum itself, in units of 2^-21
-    input  number_e    number_i,  // stage 5
-    output float_t     float_o
+    input  number_e     number_i,  // stage 5
+    output float_t      float_o
 );
 
   localparam logic HasFloats = has_floats(Features);
   localparam logic HasSigns = has_decoded_formats(Features);
-  localparam int unsigned Bits = HasSigns ? 25 : 24;
 
   scale_t scale1_q, scale2_q, scale3_q, scale4_q, scale5_q;
   logic signed [31:0] term_q, total_q;
   logic [4:0] gap_q, zeros_q;
-  logic larger_q;
+  logic larger_q;  // the term has the larger exponent, by one more than the gap
   logic [5:3] negative_q;
-  logic [Bits-1:0] magnitude_q, repeated_q;
-  logic [23:0] mantissa_q;
+  logic [23:0] magnitude_q, repeated_q, mantissa_q;
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
-      automatic scale_t so_far = first_i[0] ? '0 : scale1_q;
-      automatic logic [8:0] ahead = 9'(so_far.exponent) - 9'(term_i.scale.exponent);
-      automatic logic [7:0] gap = 8'(negate_if(ahead[8], 32'(ahead)));
-      automatic logic [7:0] exponent = ahead[8] ? term_i.scale.exponent : so_far.exponent;
-      scale1_q <= HasFloats ? {so_far.special | term_i.scale.special, exponent} : '0;
-      gap_q <= !HasFloats ? '0 : gap[7:5] != '0 ? '1 : gap[4:0];
-      larger_q <= !HasFloats || ahead[8];
       term_q <= term_i.value;
+      {scale1_q, gap_q, larger_q} <= '0;
+      if (HasFloats && floats_i) begin
+        automatic scale_t so_far = first_i[0] ? '0 : scale1_q;
+        automatic logic [8:0] ahead = 9'(so_far.exponent) - 9'(term_i.scale.exponent);
+        automatic logic [7:0] gap = ahead[7:0] ^ {8{ahead[8]}};
+        scale1_q.special <= so_far.special | term_i.scale.special;
+        scale1_q.exponent <= ahead[8] ? term_i.scale.exponent : so_far.exponent;
+        gap_q <= gap[7:5] != '0 ? '1 : gap[4:0];
+        larger_q <= ahead[8];
+      end
     end
 
     if (enable_i[1]) begin
       automatic logic signed [31:0] total = first_i[1] ? '0 : total_q;
-      automatic logic signed [31:0] smaller = larger_q ? total : term_q;
+      automatic logic signed [31:0] smaller = larger_q ? total >>> 1 : term_q;
       total_q <= add(larger_q ? term_q : total, smaller >>> gap_q);
       scale2_q <= scale1_q;
     end
 
+    // The weights sum to 1, so no sum is larger than a texel can be.
     if (enable_i[2]) begin
       automatic logic negative = HasSigns && total_q < 0;
-      magnitude_q <= Bits'(round_with_sign(negative, total_q[31:7], total_q[6]));
+      magnitude_q <= 24'(round_with_sign(negative, total_q[31:7], total_q[6]));
       negative_q[3] <= negative;
       scale3_q <= scale2_q;
     end
 
     // A code comes out as its bits over and over.
     if (enable_i[3]) begin
-      repeated_q <= Bits'((46'(magnitude_q[23:0]) * 46'(repeat_i) + (46'(magnitude_q) << 21)) >> 21);
+      repeated_q <= 24'((45'(magnitude_q) * 45'(repeat_i) + {magnitude_q, 21'b0}) >> 21);
       negative_q[4] <= negative_q[3];
       scale4_q <= scale3_q;
     end
 
+    // Rounding down can take the most negative float just out of range.
     if (enable_i[4]) begin
-      {zeros_q, mantissa_q} <= 29'(normalize(32'(repeated_q) << (32 - Bits)) >> 8);
+      {zeros_q, mantissa_q} <= 29'(normalize({repeated_q, 8'b0}) >> 8);
+      if (scale4_q.exponent == '1 && repeated_q[23]) {zeros_q[0], mantissa_q} <= '1;
       negative_q[5] <= negative_q[4];
       scale5_q <= scale4_q;
     end
@@ -73,15 +78,12 @@ module tex_accumulate
     // fewer.
     if (enable_i[5]) begin
       automatic logic floats = HasFloats && number_i == Float;
-      automatic logic unorm = !HasSigns || number_i == Unorm;
-      automatic logic [7:0] scale = floats ? scale5_q.exponent : unorm ? 8'd126 : 8'd127;
-      automatic logic signed [9:0] exponent = 10'(scale) + 10'(Bits - 24) - 10'(zeros_q);
+      automatic logic unorm = !HasSigns || number_i == Unorm, snorm = !floats && !unorm;
+      automatic logic [7:0] scale = scale5_q.exponent | (floats ? '0 : 8'({6'h3f, snorm}));
+      automatic logic [8:0] exponent = 9'(scale) - 9'(zeros_q);
       automatic logic special = scale5_q.special != '0;
-      automatic logic huge = floats && exponent >= 255;
-      automatic logic zero = !mantissa_q[23] || (floats && exponent <= 0);
-      automatic logic [1:0] after = {!floats && !unorm, unorm};
-      automatic float_t f = {negative_q[5], {exponent[7:0], mantissa_q[22:0]} + 31'(after)};
-      if (huge) f[30:0] = 31'h7f7fffff;
+      automatic logic zero = !mantissa_q[23] || (floats && (exponent[8] || exponent == '0));
+      automatic float_t f = {negative_q[5], {exponent[7:0], mantissa_q[22:0]} + 31'({snorm, unorm})};
       if (special) f[31:22] = {scale5_q.special == 2'b10, 8'hff, scale5_q.special == 2'b11};
       float_o[31:22] <= zero && !special ? '0 : f[31:22];
       float_o[21:0] <= zero || special ? '0 : f[21:0];

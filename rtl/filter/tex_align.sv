@@ -10,7 +10,7 @@ module tex_align
     input  texel_t       texels_i[16],
     input  logic         floats_i,
     input  logic [1:0]   fold_i,
-    output value_t       values_o[16],
+    output value_t       values_o[4][4],  // [slot][tap]
     output scale_t [3:0] scales_o  // by slot
 );
 
@@ -40,6 +40,12 @@ module tex_align
     return tops;
   endfunction
 
+  // From 24 on, only the sign is left.
+  function automatic logic [4:0] gap_of(logic [7:0] top_exponent, logic [7:0] exponent);
+    logic [7:0] gap = top_exponent - exponent;
+    return {gap[4:3] | {2{gap[7:5] != '0}}, gap[2:0]};
+  endfunction
+
   scale_t [3:0] top1_q, top, top2_q;
   logic [1:0] fold_q;
   logic floats_q;
@@ -60,17 +66,15 @@ module tex_align
     logic [4:0] gap_q;
     value_t value1_q, value2_q, value3_q;
 
-    assign values_o[t] = value3_q;
+    assign values_o[t%4][t/4] = value3_q;
 
     always_ff @(posedge clk_i) begin
       if (enable_i[0]) begin
         value1_q <= texels_i[t].value;
-        exponent_q <= texels_i[t].scale.exponent;
+        if (floats_i) exponent_q <= texels_i[t].scale.exponent;
       end
       if (enable_i[1]) begin
-        // From 24 on, only the sign is left.
-        automatic logic [7:0] gap = top[t%4].exponent - exponent_q;
-        gap_q <= {gap[4:3] | {2{gap[7:5] != '0}}, gap[2:0]};
+        gap_q <= floats_q ? gap_of(top[t%4].exponent, exponent_q) : '0;
         value2_q <= value1_q;
       end
       if (enable_i[2]) value3_q <= value2_q >>> gap_q;

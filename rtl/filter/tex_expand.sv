@@ -27,21 +27,25 @@ module tex_expand
   assign valid_o = valid_q[ExpandLatency];
 
   footprint_t footprint1_q, footprint2_q, footprint3_q, footprint4_q;
-  packing_t packing1_q, packing2_q, packing3_q, packing[4];
+  packing_t [3:0] packing;
+  logic [3:0] enable;
   logic [4:1] error_q;
   // verilator lint_off UNUSEDSIGNAL
   shading_t shading1_q, shading2_q, shading3_q;  // each stage needs less of it
   // verilator lint_on UNUSEDSIGNAL
 
-  assign packing = '{shading_i.packing, packing1_q, packing2_q, packing3_q};
+  assign packing = {shading3_q.packing, shading2_q.packing, shading1_q.packing, shading_i.packing};
+  assign enable = {valid_q[3:1], valid_i};
 
   always_ff @(posedge clk_i) begin
-    if (valid_i) {footprint1_q, shading1_q} <= {footprint_i, shading_i};
-    if (valid_q[1]) {footprint2_q, shading2_q} <= {footprint1_q, shading1_q};
-    if (valid_q[2]) {footprint3_q, shading3_q} <= {footprint2_q, shading2_q};
+    if (valid_i) shading1_q <= shading_i;
+    if (valid_q[1]) shading2_q <= shading1_q;
+    if (valid_q[2]) shading3_q <= shading2_q;
+    if (valid_i) footprint1_q <= footprint_i;
+    if (valid_q[1]) footprint2_q <= footprint1_q;
+    if (valid_q[2]) footprint3_q <= footprint2_q;
     if (valid_q[3]) footprint4_q <= footprint3_q;
     if (valid_q[4]) footprint_o <= footprint4_q;
-    {packing1_q, packing2_q, packing3_q} <= {shading_i.packing, packing1_q, packing2_q};
     error_q <= {error_q[3:1], error_i};
   end
 
@@ -57,7 +61,7 @@ module tex_expand
     always_ff @(posedge clk_i)
       if (valid_q[2]) begin
         automatic logic half = has_decoded_formats(Features) && footprint2_q.routing.half;
-        automatic logic [1:0] first = Features.gather && c == 0 ? packing2_q.first : '0;
+        automatic logic [1:0] first = Features.gather && c == 0 ? packing[2].first : '0;
         automatic logic [1:0] channel = 2'(c) | first | {half, 1'b0};
         border_q <= shading2_q.colors[3'(channel)] & column_bits(Features, c);
       end
@@ -103,7 +107,7 @@ module tex_expand
 
     tex_unpack #(.Features(Features)) unpack (
         .clk_i,
-        .enable_i({valid_q[3:1], valid_i}),
+        .enable_i(enable),
         .word_i(words_i[t]),
         .packing_i(packing),
         .is_texel_i(footprint3_q.texel_taps[t]),
@@ -121,7 +125,8 @@ module tex_expand
         if (valid_q[4]) begin
           if (c == 0 && compare_q) begin
             automatic logic [32:0] key = sort_key(unpacked[c].scale.exponent, unpacked[c].value);
-            automatic logic [1:0] order = reference_q[t%4] == key ? 1 : reference_q[t%4] < key ? 0 : 2;
+            automatic logic [32:0] depth = reference_q[t%4];
+            automatic logic [1:0] order = depth == key ? 1 : depth < key ? 0 : 2;
             automatic logic shown = footprint4_q.texel_taps[t] || footprint4_q.border_taps[t];
             texel_q <= {11'b0, {8{shown && compare_func_q[order]}}, 16'b0};
           end else begin

@@ -29,29 +29,43 @@ module tex_filter
   assign valid_o = valid_q[FilterLatency];
 
   // Element n is stage n's.
-  taps_t [9:1] corners_q;
+  logic [9:1][3:0][3:0] corners_q;  // [slot][tap]
   logic [4:1] cornered_q;
-  logic [6:1][3:0][7:0] across_q;
-  logic [8:1][3:0][7:0] down_q;
   logic [9:1] gather_q, upper_q;
+  logic [3:0][7:0] across5, down7;
+  logic [8:0] across_q[4], down_q[4];
   weight_t [3:0] weight10;
   outcome_t outcome10, outcome11_q;
   logic gather;
+  logic [8:0] gathering;
 
   assign gather = Features.gather && valid_i && columns_i == ColumnsGathered;
+  assign gathering = {gather_q[8:1], gather};
 
   always_ff @(posedge clk_i) begin
-    automatic taps_t corners = Features.cube && valid_i ? footprint_i.corner_taps : '0;
+    automatic logic cornered = Features.cube && valid_i && footprint_i.corner_taps != '0;
+    automatic taps_t corners = '0;
+    if (cornered) for (int t = 0; t < 16; t++) corners[t%4*4+t/4] = footprint_i.corner_taps[t];
     corners_q <= {corners_q[8:1], corners};
-    cornered_q <= {cornered_q[3:1], corners != '0};
-    across_q <= {across_q[5:1], gather ? '0 : footprint_i.across};
-    down_q <= {down_q[7:1], gather ? '0 : footprint_i.down};
-    gather_q <= {gather_q[8:1], gather};
+    cornered_q <= {cornered_q[3:1], cornered};
+    gather_q <= gathering;
     upper_q <= {upper_q[8:1], has_decoded_formats(Features) && columns_i == ColumnsUpper};
     if (valid_q[10]) outcome11_q <= outcome10;
     if (valid_q[11]) outcome_o <= outcome11_q;
+
+    // A gather's lerps pick the mean that is a corner.
+    for (int slot = 0; slot < 4; slot++) begin
+      across_q[slot] <= gather_q[5] ? {|(corners_q[5][slot] & 4'b1010), 8'b0} : 9'(across5[slot]);
+      down_q[slot] <= gather_q[7] ? {|(corners_q[7][slot] & 4'b1100), 8'b0} : 9'(down7[slot]);
+    end
   end
 
+  tex_delay #(.T(logic [31:0]), .Latency(5)) across_delay (
+      .clk_i, .enable_i({valid_q[4:1], valid_i}), .data_i(footprint_i.across), .data_o(across5)
+  );
+  tex_delay #(.T(logic [31:0]), .Latency(7)) down_delay (
+      .clk_i, .enable_i({valid_q[6:1], valid_i}), .data_i(footprint_i.down), .data_o(down7)
+  );
   tex_delay #(.T(weight_t [3:0]), .Latency(10)) weight_delay (
       .clk_i, .enable_i({valid_q[9:1], valid_i}), .data_i(footprint_i.weight), .data_o(weight10)
   );
@@ -59,16 +73,12 @@ module tex_filter
       .clk_i, .rst_i, .put_i(valid_i), .data_i(outcome_i), .take_i(valid_q[10]), .data_o(outcome10)
   );
 
-  // Stages 1 to 9. A gather's taps go round them, and its lerps pick the mean that is a corner.
-
-  function automatic logic [3:0] corner_of(taps_t corners, int slot);
-    return {corners[12+slot], corners[8+slot], corners[4+slot], corners[slot]};
-  endfunction
+  // Stages 1 to 9: each column's colours.
 
   texel_t blended[4][4];  // [column][slot]
 
   for (genvar c = 0; c < 4; c++) begin : g_column
-    value_t aligned[16];
+    value_t aligned[4][4];  // [slot][tap]
     scale_t [3:0] scales9;
 
     if (has_floats(Features) && c < 3) begin : g_floats
@@ -93,45 +103,46 @@ module tex_filter
             .clk_i,
             .enable_i({valid_q[2:1], valid_i}),
             .data_i(texels_i[c][t].value),
-            .data_o(aligned[t])
+            .data_o(aligned[t%4][t/4])
         );
       end
     end
 
     for (genvar slot = 0; slot < 4; slot++) begin : g_slot
-      value_t taps[4], color;
+      value_t color;
 
-      assign taps = '{aligned[slot], aligned[4+slot], aligned[8+slot], aligned[12+slot]};
       assign blended[c][slot] = {scales9[slot], color};
 
       tex_bilinear #(.HasCorners(Features.cube)) bilinear (
           .clk_i,
           .enable_i(valid_q[8:3]),
-          .taps_i(taps),
+          .taps_i(aligned[slot]),
           .cornered_i(cornered_q[4:3]),
-          .corner_i(corner_of(corners_q[5], slot)),
-          .across_i({gather_q[6] && |(corner_of(corners_q[6], slot) & 4'b1010), across_q[6][slot]}),
-          .down_i({gather_q[8] && |(corner_of(corners_q[8], slot) & 4'b1100), down_q[8][slot]}),
+          .corner_i(corners_q[5][slot]),
+          .across_i(across_q[slot]),
+          .down_i(down_q[slot]),
           .color_o(color)
       );
     end
   end
 
+  // Stages 10 to 12: each channel's terms. A gather's taps have gone round the stages before.
+
   for (genvar c = 0; c < 4; c++) begin : g_channel
     for (genvar slot = 0; slot < 4; slot++) begin : g_slot
-      localparam int unsigned Tap = 4 * GatheredTap[c] + slot;
+      localparam int unsigned Tap = 32'(GatheredTap[c]);
 
       texel_t gathered, color_q;
       scale_t scale_q;
       logic [31:0] term_q;
 
       tex_delay #(.T(texel_t), .Latency(9)) gather_delay (
-          .clk_i, .enable_i({gather_q[8:1], gather}), .data_i(texels_i[0][Tap]), .data_o(gathered)
+          .clk_i, .enable_i(gathering), .data_i(texels_i[0][4*Tap+slot]), .data_o(gathered)
       );
 
       always_ff @(posedge clk_i) begin
         if (valid_q[9]) begin
-          if (gather_q[9]) color_q <= corners_q[9][Tap] ? blended[0][slot] : gathered;
+          if (gather_q[9]) color_q <= corners_q[9][slot][Tap] ? blended[0][slot] : gathered;
           else if (upper_q[9]) color_q <= c < 2 ? '0 : blended[c%2][slot];
           else color_q <= blended[c][slot];
         end

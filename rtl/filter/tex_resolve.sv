@@ -18,7 +18,7 @@ module tex_resolve
     output response_t response_o
 );
 
-  localparam logic HasCodes = has_decoded_formats(Features) || Features.srgb;
+  localparam logic HasCodes = has_codes(Features);
 
   // Bit n: stage n holds a quad's last probe.
   logic [ResolveLatency:1] valid_q;
@@ -37,15 +37,22 @@ module tex_resolve
     logic error;
   } summary_t;
 
-  // 1 / (1 - 2^-bits), less 1, in units of 2^-21.
-  function automatic logic [16:0] repeat_of(code_e code);
-    repeat_of = '0;
-    for (int each = 0; each < 8; each++)
-      if (code == code_e'(each)) repeat_of = 17'(2 ** 21 / (2 ** code_bits(code_e'(each)) - 1));
+  typedef logic [7:0][16:0] repeats_t;  // by code_e: 1 / (1 - 2^-bits), less 1, in units of 2^-21
+
+  function automatic repeats_t make_repeats();
+    for (int code = 0; code < 8; code++)
+      make_repeats[code] = 17'(2 ** 21 / (2 ** code_bits(code_e'(code)) - 1));
   endfunction
+
+  localparam repeats_t Repeats = make_repeats();
 
   summary_t summary1_q, summary2_q, summary5, summary6_q;
   float_t floats[4][4];  // [lane][channel]
+  logic [5:0] enable;
+  logic floats_arrive;
+
+  assign enable = {valid_q[5:2], adding_q, valid_i};
+  assign floats_arrive = outcome_i.finishing.number == Float;
 
   tex_delay #(.T(summary_t), .Latency(3)) summary_delay (
       .clk_i, .enable_i(valid_q[4:2]), .data_i(summary2_q), .data_o(summary5)
@@ -55,14 +62,15 @@ module tex_resolve
     logic [16:0] repeat_q;
 
     always_ff @(posedge clk_i)
-      if (valid_q[2]) repeat_q <= repeat_of(HasCodes ? summary2_q.finishing.code[c] : Code8);
+      if (valid_q[2]) repeat_q <= HasCodes ? Repeats[summary2_q.finishing.code[c]] : Repeats[Code8];
 
     for (genvar lane = 0; lane < 4; lane++) begin : g_lane
       tex_accumulate #(.Features(Features)) accumulate (
           .clk_i,
-          .enable_i({valid_q[5:2], adding_q, valid_i}),
+          .enable_i(enable),
           .first_i(first_q),
           .term_i(terms_i[c][lane]),
+          .floats_i(floats_arrive),
           .repeat_i(repeat_q),
           .number_i(summary5.finishing.number),
           .float_o(floats[lane][c])

@@ -13,14 +13,16 @@ module tex_unpack
 #(
     parameter features_t Features = '1
 ) (
-    input  logic        clk_i,
-    input  logic [3:0]  enable_i,
-    input  logic [31:0] word_i,
-    input  packing_t    packing_i[4],  // element n is for stage n
-    input  logic        is_texel_i,    // stage 3, as are the next two
-    input  logic        is_border_i,
-    input  texel_t      border_i[4],
-    output texel_t      texels_o[4]
+    input  logic           clk_i,
+    input  logic [3:0]     enable_i,
+    input  logic [31:0]    word_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  packing_t [3:0] packing_i,    // element n is for stage n, which needs only some of it
+    // verilator lint_on UNUSEDSIGNAL
+    input  logic           is_texel_i,   // stage 3, as are the next two
+    input  logic           is_border_i,
+    input  texel_t         border_i[4],
+    output texel_t         texels_o[4]
 );
 
   localparam logic HasFloats = has_floats(Features);
@@ -110,6 +112,12 @@ module tex_unpack
   (* rom_style = "block" *) logic [15:0] srgb_table[256] = SrgbTable;  // sRGB may be left out
   // verilator lint_on UNUSEDSIGNAL
 
+  logic floats, whole, has_sign;  // at stage 3
+
+  assign floats = HasFloats && packing_i[3].number == Float;
+  assign whole = HasSixteen && packing_i[3].whole;
+  assign has_sign = HasSixteen && packing_i[3].number == Snorm;
+
   for (genvar c = 0; c < 4; c++) begin : g_column
     float_parts_t float_q;
     logic [15:0] linear_q;
@@ -142,21 +150,21 @@ module tex_unpack
 
     always_ff @(posedge clk_i)
       if (enable_i[3]) begin
-        automatic logic floats = HasFloats && c < 3 && packing_i[3].number == Float;
-        automatic logic whole = HasSixteen && c == 0 && packing_i[3].whole;
-        automatic logic tiny = whole && floats && float_q.scale.exponent == '0;
-        automatic logic negative = HasSixteen && packing_i[3].number == Snorm && field3_q[c][15];
-        automatic texel_t texel = {10'b0, negative, field3_q[c], 8'b0};
-        if (floats || whole) begin
+        if (HasSixteen && !packing_i[3].present[c]) begin
+          texel_q <= '0;
+        end else if (!is_texel_i) begin
+          texel_q <= is_border_i ? border_i[c] : '0;
+        end else if (floats && c < 3 || whole && c == 0) begin
           automatic logic [23:0] magnitude = {float_q.mantissa, 13'b0};
-          if (whole) magnitude = {floats || field3_q[1][7], field3_q[1][6:0], field3_q[0]};
-          texel = {floats ? float_q.scale : '0, with_sign(floats && float_q.negative, magnitude)};
+          automatic logic tiny = c == 0 && floats && float_q.scale.exponent == '0;
+          if (whole && c == 0) magnitude = {floats || field3_q[1][7], field3_q[1][6:0], field3_q[0]};
+          if (tiny) texel_q <= '0;
+          else texel_q <= {floats ? float_q.scale : '0, with_sign(floats && float_q.negative, magnitude)};
         end else if (Features.srgb && c < 3 && packing_i[3].srgb) begin
-          texel = {11'b0, linear_q, 8'b0};
+          texel_q <= {11'b0, linear_q, 8'b0};
+        end else begin
+          texel_q <= {10'b0, has_sign && field3_q[c][15], field3_q[c], 8'b0};
         end
-        if (is_border_i) texel = border_i[c];
-        if (HasSixteen && !packing_i[3].present[c]) texel_q <= '0;
-        else texel_q <= is_border_i || (is_texel_i && !tiny) ? texel : '0;
       end
   end
 

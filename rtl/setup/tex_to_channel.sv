@@ -34,7 +34,8 @@ module tex_to_channel
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
-      automatic logic nothing = is_nan(float_i[30:0]) || (float_i[31] && !range_i.has_sign);
+      automatic logic has_sign = HasFormats && range_i.has_sign;
+      automatic logic nothing = is_nan(float_i[30:0]) || (float_i[31] && !has_sign);
       if (nothing) fixed_q <= '0;
       else if (float_i[30:23] >= 127) fixed_q <= 1 << 30;
       else fixed_q <= {1'b1, float_i[22:0], 7'b0} >> ~float_i[29:23];
@@ -44,8 +45,8 @@ module tex_to_channel
 
     // x * (2^bits - 1) is x * 2^bits - x, here with 6 guard bits. Ties go down.
     if (enable_i[1]) begin
-      automatic logic [30:0] step = '0;
-      for (int code = 0; code < 8; code++)
+      automatic logic [30:0] step = fixed_q >> code_bits(Code8);
+      for (int code = 1; code < (has_codes(Features) ? 8 : 1); code++)
         if (range1_q.code == code_e'(code)) step = fixed_q >> code_bits(code_e'(code));
       code_q <= 26'((fixed_q + ~step) >> 5);
       float2_q <= range1_q.is_small ? clamp(float1_q, range1_q.last_bits) : float1_q;

@@ -81,7 +81,7 @@ double point_tolerance(const oracle_texture *texture) {
     const oracle_format *format = &oracle_formats[texture->format];
     if (texture->srgb)
         return oracle_unit_bounds.absolute;
-    /* A code widens to 24 bits without error only if its width divides 24. */
+    /* A code's bits repeat to 24 without error only if its width divides 24. */
     bool exact = format->encoding != ORACLE_SNORM;
     for (int i = 0; format->encoding == ORACLE_UNORM && format->order[i]; i++)
         exact &= 24 % format->bits[i] == 0;

@@ -225,6 +225,33 @@ START_TEST(infinity_and_nan_spread_only_through_taps_that_have_weight) {
     harness_close(unit);
 }
 
+static uint64_t paint_lowest_but_one(void *context, const oracle_texture *shape, int level,
+                                     const int index[3]) {
+    (void)context, (void)shape;
+    return level == 1 && index[0] == 16 && index[1] == 1 ? 0x3f800000 : 0xff7fffff;
+}
+
+/* A positive texel of the least weight costs the sum a bit, and many points round it down. */
+START_TEST(a_blend_of_the_most_negative_float_stays_finite) {
+    harness *unit = harness_open(_i);
+    specimen subject = specimen_create(oracle_shape(TEXSIM_GL_TEXTURE_2D, TEXSIM_R32F, 64, 4, 1),
+                                       paint_lowest_but_one, NULL);
+    texsim_sampler sampler = sampler_with(TEXSIM_GL_LINEAR_MIPMAP_LINEAR, TEXSIM_GL_REPEAT);
+    sampler.max_anisotropy = 16;
+    sampler.min_lod = sampler.max_lod = 1 / 256.0F;
+    for (int points = 3; points <= 16; points++) {
+        /* The last point is 1/256 of a texel short of that one's neighbours, on both axes. */
+        float s = (31 + 1 / 128.0F - (points - 1) / 2.0F) / 64, t = (0.5F + 1 / 256.0F) / 2;
+        texsim_quad quad = quad_spanning(s, t, points / 64.0F, 0, 0, 0);
+        quad.mask = 1;
+        texsim_response response = sample_one(unit, &subject, &sampler, quad);
+        ck_assert_double_eq_tol(response.rgba[0][0] / 0x1p128, -1, 0x1p-19);
+    }
+    specimen_destroy(&subject);
+    harness_close(unit);
+}
+END_TEST
+
 START_TEST(a_border_colour_is_held_to_the_range_of_a_float_format) {
     static const struct {
         texsim_format format;
@@ -274,6 +301,7 @@ Suite *test_suite(void) {
     harness_add_test(suite, a_depth_compares_equal_to_its_own_value, ON_ALL_THREE);
     harness_add_test(suite, infinity_and_nan_spread_only_through_taps_that_have_weight,
                      ON_ALL_THREE);
+    harness_add_test(suite, a_blend_of_the_most_negative_float_stays_finite, ON_ALL_THREE);
     harness_add_test(suite, a_border_colour_is_held_to_the_range_of_a_float_format, ON_ALL_THREE);
     return suite;
 }
