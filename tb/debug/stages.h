@@ -3,7 +3,7 @@
 #define TB_DEBUG_STAGES_H
 
 #include "tb/bench/bench.h"
-#include "tb/debug/expected.h"
+#include "tb/debug/expected/expected.h"
 
 const char *stage_name(stage which);
 const char *stage_instance(stage which); /* its path below tex_unit */

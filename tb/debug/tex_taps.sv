@@ -1,5 +1,5 @@
 // Bound into tex_unit while a mismatch is replayed: hands each stage's outputs to the bench.
-// expected.c lists the model's under the same names and in the same order, less those that have no
+// expected/ lists the model's under the same names and in the same order, less those that have no
 // meaning in a transaction. The resolve stage and the counters show at the ports.
 module tex_taps
   import tex_stage_pkg::*;

@@ -49,7 +49,8 @@ START_TEST(every_table_sums_to_the_counters) {
     uint64_t misses = count_at(stats, "cache.misses"), lookups = count_at(stats, "cache.lookups");
     uint64_t conflicts = count_at(stats, "cycle_breakdown.bank_conflict");
     uint64_t waits = count_at(stats, "cycle_breakdown.memory_latency") +
-                     count_at(stats, "cycle_breakdown.memory_bandwidth");
+                     count_at(stats, "cycle_breakdown.memory_bandwidth") +
+                     count_at(stats, "cycle_breakdown.decode");
     ck_assert_uint_gt(misses, 0);
     ck_assert_uint_eq(count_at(found, "misses.compulsory") + count_at(found, "misses.capacity") +
                           count_at(found, "misses.conflict"),

@@ -46,10 +46,10 @@ START_TEST(the_page_shows_the_statistics) {
         ck_assert_double_eq(column_sum(chromium, tables[i], "Misses"), misses);
     ck_assert_double_eq(plane_sum(chromium, "misses"), misses);
     ck_assert_double_eq(plane_sum(chromium, "probes"), statistic("probes"));
-    ck_assert_double_eq(plane_sum(chromium, "stalls"),
-                        statistic("cycle_breakdown.bank_conflict") +
-                            statistic("cycle_breakdown.memory_latency") +
-                            statistic("cycle_breakdown.memory_bandwidth"));
+    ck_assert_double_eq(
+        plane_sum(chromium, "stalls"),
+        statistic("cycle_breakdown.bank_conflict") + statistic("cycle_breakdown.memory_latency") +
+            statistic("cycle_breakdown.memory_bandwidth") + statistic("cycle_breakdown.decode"));
     ck_assert_double_eq_tol(
         browser_number(chromium,
                        "Chart.getChart(byId('curve').querySelector('canvas')).data.datasets"

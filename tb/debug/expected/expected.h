@@ -1,6 +1,6 @@
 /* What each stage of the RTL should hand on, worked out from the cycle model's observer. */
-#ifndef TB_DEBUG_EXPECTED_H
-#define TB_DEBUG_EXPECTED_H
+#ifndef TB_DEBUG_EXPECTED_EXPECTED_H
+#define TB_DEBUG_EXPECTED_EXPECTED_H
 
 #include "texsim/config.h"
 
