@@ -10,6 +10,7 @@ enum {
     MISS_COUNT_BITS = 5,    /* in lines_t */
     STANDING_BITS = 1 + 4,  /* valid and priority, beside the rank */
     RAW_PLACE_BITS = 2 + 4, /* in fill_t: two flags and the offset in the beat */
+    ROUTE_BITS = 3 + 4,     /* in fill_t: the part of the decoder, and the gap */
 };
 
 /* With none of these, a tag is only the address of a whole line. */
@@ -35,7 +36,7 @@ uint64_t storage_bits(const texsim_config *config) {
     uint64_t pass = PASS_BITS + FILL_NUMBER_BITS + MISS_COUNT_BITS + banks * (1 + line_number);
     uint64_t misses =
         FORMAT_BITS + banks * (1 + TILE_ADDRESS_BITS + line_number + PASS_NUMBER_BITS);
-    uint64_t fill = index_bits(banks) + line_number + PASS_NUMBER_BITS + FORMAT_BITS +
+    uint64_t fill = index_bits(banks) + line_number + PASS_NUMBER_BITS + FORMAT_BITS + ROUTE_BITS +
                     RAW_PLACE_BITS + index_bits(config->raw_beats);
     uint64_t raw_beat =
         8 * config->bus_bytes + 1 + TEXSIM_ADDRESS_BITS - index_bits(config->bus_bytes);

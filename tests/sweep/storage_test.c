@@ -22,7 +22,7 @@ START_TEST(the_storage_is_that_of_the_rtl) {
         fprintf(options, "-G%s=%s\n", parameters[i].name, parameters[i].value);
     fclose(options);
     const char *memories =
-        succeed("verilator --xml-only --flatten --xml-output unit.xml -f options.f "
+        succeed("verilator -Wno-lint --xml-only --flatten --xml-output unit.xml -f options.f "
                 "-F tests/../rtl/tex_unit.f && python3 tests/sweep/memories.py unit.xml");
     uint64_t counted = storage_bits(&configs[_i]);
     ck_assert_msg(strtoull(strrchr(memories, '=') + 1, NULL, 10) == counted,
