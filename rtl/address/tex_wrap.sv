@@ -89,12 +89,12 @@ module tex_wrap
   // verilator lint_on UNUSEDSIGNAL
 
   for (genvar slot = 0; slot < 4; slot++) begin : g_slot
-    tex_multiply #(.WideBits(34), .NarrowBits(16), .Bits(45)) scale (
+    tex_multiply #(.WideBits(34), .NarrowBits(16), .Bits(45), .AddendBits(33)) scale (
         .clk_i,
         .enable_i(enable_i[2:1]),
         .wide_i(position_q[slot]),
         .narrow_i(16'(scale_q)),
-        .addend_i({31'(nudge_q), 14'b0}),
+        .addend_i({nudge_q, 14'b0}),
         .result_o(texels[slot])
     );
   end

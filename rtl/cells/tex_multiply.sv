@@ -3,32 +3,38 @@
 module tex_multiply #(
     parameter int unsigned WideBits = 18,
     parameter int unsigned NarrowBits = 2,
-    parameter int unsigned Bits = 20
+    parameter int unsigned Bits = 20,
+    parameter int unsigned AddendBits = Bits
 ) (
     input  logic                         clk_i,
     input  logic        [1:0]            enable_i,
     input  logic signed [WideBits-1:0]   wide_i,
     input  logic signed [NarrowBits-1:0] narrow_i,
-    input  logic signed [Bits-1:0]       addend_i,
+    input  logic signed [AddendBits-1:0] addend_i,
     output logic signed [Bits-1:0]       result_o
 );
 
   localparam int unsigned LowBits = 17;
   localparam int unsigned HighBits = Bits - LowBits;
+  localparam int unsigned ProductBits = LowBits + NarrowBits;
+  localparam int unsigned MostBits = (ProductBits > AddendBits ? ProductBits : AddendBits) + 1;
+  localparam int unsigned SumBits = MostBits < Bits ? MostBits : Bits;
 
-  logic signed [Bits-1:0] low_q;
+  // No wider than its sum: Yosys drops copies of a sign from a register that it moves into a DSP.
+  logic signed [SumBits-1:0] low_q;
   logic signed [WideBits-1:LowBits] high_q;
   logic signed [NarrowBits-1:0] narrow_q;
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
-      low_q <= $signed(Bits'(wide_i[LowBits-1:0])) * Bits'(narrow_i) + addend_i;
+      low_q <= $signed(SumBits'(wide_i[LowBits-1:0])) * SumBits'(narrow_i) + SumBits'(addend_i);
       high_q <= wide_i[WideBits-1:LowBits];
       narrow_q <= narrow_i;
     end
     if (enable_i[1])
       result_o <= {
-        HighBits'(high_q) * HighBits'(narrow_q) + $signed(low_q[Bits-1:LowBits]), low_q[LowBits-1:0]
+        HighBits'(high_q) * HighBits'(narrow_q) + HighBits'($signed(low_q[SumBits-1:LowBits])),
+        low_q[LowBits-1:0]
       };
   end
 

@@ -26,7 +26,8 @@ module tex_accumulate
   logic [4:0] gap_q, zeros_q;
   logic larger_q;  // the term has the larger exponent, by one more than the gap
   logic [5:3] negative_q;
-  logic [23:0] magnitude_q, repeated_q, mantissa_q;
+  (* keep *) logic [23:0] magnitude_q;  // out of the DSP's pre-adder, since it is used twice
+  logic [23:0] repeated_q, mantissa_q;
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin

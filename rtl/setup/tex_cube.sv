@@ -95,12 +95,12 @@ module tex_cube
       logic signed [50:0] product;  // rounded to Q1.23
       // verilator lint_on UNUSEDSIGNAL
 
-      tex_multiply #(.WideBits(28), .NarrowBits(25), .Bits(51)) divide (
+      tex_multiply #(.WideBits(28), .NarrowBits(25), .Bits(51), .AddendBits(28)) divide (
           .clk_i,
           .enable_i(valid_i[8:7]),
           .wide_i(28'(reciprocal)),
           .narrow_i(25'(mantissa7[axis][lane])),
-          .addend_i(51'd1 << 26),
+          .addend_i(28'd1 << 26),
           .result_o(product)
       );
       assign mantissa_o[axis][lane] = product[50:27];

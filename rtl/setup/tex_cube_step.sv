@@ -25,7 +25,7 @@ module tex_cube_step
   logic [23:0] coarse_q[3];
   logic [2:0] fine_q[3];
   logic [2:0] negative_q;
-  value_t major_q;
+  (* keep *) value_t major_q;  // out of any one DSP, since several use it
 
   always_ff @(posedge clk_i) begin
     if (valid_i[9]) begin
@@ -82,7 +82,7 @@ module tex_cube_step
         .data_i({negative_q[axis], fine_q[axis][0], coarse_q[axis] >> {fine_q[axis][2:1], 1'b0}}),
         .data_o(along)
     );
-    tex_multiply #(.WideBits(25), .NarrowBits(25), .Bits(49)) carried (
+    tex_multiply #(.WideBits(25), .NarrowBits(25), .Bits(49), .AddendBits(1)) carried (
         .clk_i,
         .enable_i(valid_i[13:12]),
         .wide_i(quotient_i[axis]),

@@ -82,7 +82,7 @@ module tex_ellipse
       .data_i(29'((37'(xx_i) + 37'(yy_i)) >> DroppedBits)),
       .data_o(sum)
   );
-  tex_multiply #(.WideBits(30), .NarrowBits(23), .Bits(51)) undo_gain (
+  tex_multiply #(.WideBits(30), .NarrowBits(23), .Bits(51), .AddendBits(1)) undo_gain (
       .clk_i,
       .enable_i(enable_i[Stages+2:Stages+1]),
       .wide_i(30'(g_stage[Stages].x_q)),

@@ -16,7 +16,8 @@ module tex_gram
     output logic signed [8:0]           unit_log2_o  // of the scaled derivatives, in texels
 );
 
-  logic [8:0] exponent_q[Axes][2];
+  logic [8:0] exponent_q[Axes][2], larger_q[Axes];
+  logic [4:0] gap_q[Axes][2];  // below the largest exponent; 17 and more leave nothing
   logic [8:0] top2_q, top3_q, top4_q;
   logic signed [35:0] xx_q[Axes], yy_q[Axes], xy_q[Axes];
 
@@ -27,21 +28,18 @@ module tex_gram
     for (genvar step = 0; step < 2; step++) begin : g_step
       logic [15:0] mantissa_q;
       logic [16:0] product_q;
-      logic [8:0] exponent2_q;
-      logic signed [17:0] texels_q;
+      (* keep *) logic signed [17:0] texels_q;  // out of any one DSP, since two use it
 
       always_ff @(posedge clk_i) begin
         if (enable_i[0]) begin
-          automatic logic [7:0] exponent = derivatives_i[axis][step].exponent;
-          mantissa_q <= exponent == '0 ? '0 : {1'b1, derivatives_i[axis][step].fraction};
-          exponent_q[axis][step] <= exponent == '0 ? '0 : 9'(exponent) + 9'(size_bits_i[axis]);
+          if (derivatives_i[axis][step].exponent == '0) mantissa_q <= '0;
+          else mantissa_q <= {1'b1, derivatives_i[axis][step].fraction};
         end
-        if (enable_i[1]) begin
-          product_q <= 17'((31'(mantissa_q) * 31'(size_q)) >> 14);
-          exponent2_q <= exponent_q[axis][step];
-        end
+        if (enable_i[1]) product_q <= 17'((31'(mantissa_q) * 31'(size_q)) >> 14);
         if (enable_i[2]) begin
-          automatic logic [16:0] magnitude = product_q >> (top2_q - exponent2_q);
+          automatic logic [4:0] gap = gap_q[axis][step];
+          automatic logic [16:0] magnitude = product_q >> {gap[3:2], 2'b0} >> gap[1:0];
+          if (gap[4]) magnitude = 17'(product_q[16] && gap[3:0] == '0);
           texels_q <= 18'(negate_if(step == 1 && opposed_q[2], 32'(magnitude)));
         end
       end
@@ -49,6 +47,12 @@ module tex_gram
 
     always_ff @(posedge clk_i) begin
       if (enable_i[0]) begin
+        automatic logic [7:0] dx = derivatives_i[axis][0].exponent;
+        automatic logic [7:0] dy = derivatives_i[axis][1].exponent;
+        automatic logic [8:0] x = 9'(dx) + 9'(size_bits_i[axis]);
+        automatic logic [8:0] y = 9'(dy) + 9'(size_bits_i[axis]);
+        exponent_q[axis] <= '{x, y};
+        larger_q[axis] <= (dx | dy) == '0 ? '0 : dx > dy ? x : y;
         size_q <= size_mantissa_i[axis];
         opposed_q[1] <= derivatives_i[axis][0].sign != derivatives_i[axis][1].sign;
       end
@@ -63,12 +67,13 @@ module tex_gram
 
   always_ff @(posedge clk_i) begin
     if (enable_i[1]) begin
-      automatic logic [8:0] top = '0;
-      for (int axis = 0; axis < Axes; axis++) begin
-        automatic logic [8:0] dx = exponent_q[axis][0], dy = exponent_q[axis][1];
-        automatic logic [8:0] larger = dx > dy ? dx : dy;
-        if (axis == 0 || larger > top) top = larger;
-      end
+      automatic logic [8:0] top = larger_q[0];
+      for (int axis = 1; axis < Axes; axis++) if (larger_q[axis] > top) top = larger_q[axis];
+      for (int axis = 0; axis < Axes; axis++)
+        for (int step = 0; step < 2; step++) begin
+          automatic logic [8:0] gap = top - exponent_q[axis][step];
+          gap_q[axis][step] <= gap >= 32 ? '1 : gap[4:0];
+        end
       top2_q <= top;
     end
     if (enable_i[2]) top3_q <= top2_q;

@@ -109,8 +109,8 @@ module tex_lod
 
   if (Features.anisotropy) begin : g_anisotropy
     logic [36:0] minor_squared;
-    logic [16:0] angle13, angle19;
-    derivative_t [Axes-1:0][1:0] derivatives21;
+    logic [16:0] angle13, angle20;
+    derivative_t [Axes-1:0][1:0] derivatives20;
 
     tex_ellipse ellipse (
         .clk_i,
@@ -130,27 +130,27 @@ module tex_lod
         .log_o(minor)
     );
 
-    // Stages 20 to 27, beside the LOD.
-    tex_delay #(.T(logic [16:0]), .Latency(6)) angle_delay (
-        .clk_i, .enable_i(ellipse_q[18:13]), .data_i(angle13), .data_o(angle19)
+    // Stages 21 to 27, beside the LOD.
+    tex_delay #(.T(logic [16:0]), .Latency(7)) angle_delay (
+        .clk_i, .enable_i(ellipse_q[19:13]), .data_i(angle13), .data_o(angle20)
     );
-    tex_delay #(.T(logic [2:0]), .Latency(8)) octant_delay (
-        .clk_i, .enable_i(ellipse_q[26:19]), .data_i(angle19[16:14]), .data_o(octant27)
+    tex_delay #(.T(logic [2:0]), .Latency(7)) octant_delay (
+        .clk_i, .enable_i(ellipse_q[26:20]), .data_i(angle20[16:14]), .data_o(octant27)
     );
-    tex_bypass #(.T(derivative_t [Axes-1:0][1:0]), .Depth(22)) derivatives_bypass (
+    tex_bypass #(.T(derivative_t [Axes-1:0][1:0]), .Depth(21)) derivatives_bypass (
         .clk_i,
         .rst_i,
         .put_i(anisotropic),
         .data_i(derivatives_i[Axes-1:0]),
-        .take_i(ellipse_q[21]),
-        .data_o(derivatives21)
+        .take_i(ellipse_q[20]),
+        .data_o(derivatives20)
     );
-    tex_half_step #(.Axes(Axes)) step (
+    tex_half_step #(.Axes(Axes)) stepper (
         .clk_i,
-        .enable_i(ellipse_q[26:19]),
-        .angle_i(angle19),
+        .enable_i(ellipse_q[26:20]),
+        .angle_i(angle20),
+        .derivatives_i(derivatives20),
         .points_i(points_q[21]),
-        .derivatives_i(derivatives21),
         .periodic_i(control_q[23].periodic[Axes-1:0]),
         .half_step_o(half_step)
     );

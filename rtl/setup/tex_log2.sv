@@ -14,6 +14,8 @@ module tex_log2
   logic [9:0] top1_q, top2_q;  // twice the logarithm of the window's highest bit
   logic [4:0] zeros_q;
   logic [8:0] below_top_q;
+  logic [9:0] whole_q, fraction_q;
+  (* rom_style = "block" *) logic [10:0] table_q[257] = Log2Table;
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
@@ -28,8 +30,11 @@ module tex_log2
     end
     if (enable_i[2]) begin
       automatic logic [8:0] entry = 9'(below_top_q[8:1]) + 9'(below_top_q[0]);
-      log_o <= {top2_q - 10'(zeros_q), 10'b0} + log_t'(Log2Table[entry]);
+      whole_q <= top2_q - 10'(zeros_q) + 10'(entry[8]);
+      fraction_q <= 10'(table_q[entry]);
     end
   end
+
+  assign log_o = {whole_q, fraction_q};
 
 endmodule
