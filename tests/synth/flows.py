@@ -19,11 +19,24 @@ class Flow:
     inputs: tuple[str, ...] = ()  # the files here that the script reads
 
 
+XILINX = "synth_xilinx -flatten -noiopad -noclkbuf -nosrl"
+
 FLOWS = {
     # LUTs count those that serve as inverters and as RAM.
     "xilinx": Flow(
-        "read_verilog -lib -specify +/xilinx/cells_sim.v\n"
-        "synth_xilinx -flatten -noiopad -noclkbuf -nosrl -run prepare:",
+        f"""
+        read_verilog -lib -specify +/xilinx/cells_sim.v
+        {XILINX} -run prepare:coarse
+        design -save packed
+        {XILINX} -run coarse:
+        write_rtlil -selected netlist.il
+        design -stash mapped
+
+        design -load packed
+        log A wire with no driver here was lost to a DSP: see "Yosys and DSPs" in docs/silicon.md.
+        simplemap; opt_clean; check -assert
+        design -load mapped
+        """,
         {"LUTs": {r"LUT\d|INV": 1, r"RAM(32|64)M|RAM128X1D|RAM256X1S": 4,
                   r"RAM(32|64)X1D|RAM128X1S": 2, r"RAM(32|64)X1S": 1},
          "flip-flops": {r"FD[RSCP]E": 1},

@@ -1,7 +1,8 @@
 # make synth          cells on Xilinx 7 and ECP5, and area and clock on OSU 0.18 um, by module;
 #                     CONFIG=, MODULE= and FLOW= narrow it, and FLAT=1 keeps no hierarchy
 # make verilog        the unit as one file of Verilog-2005; CONFIG= picks a preset or an INI file
-# make test-netlist   that file in lockstep with the model, under the random regression
+# make test-netlist   that file in lockstep with the model, under the random regression; with
+#                     FLOW=xilinx, the mapped cells that `make synth` counts
 # make lint-yosys     Yosys reads the RTL, and finds no latch or loop
 
 SYNTH_PARAMETERS := $(BUILD)/tests/synth/parameters_main
@@ -24,8 +25,8 @@ verilog: $(SYNTH_PARAMETERS) yosys python-package
 	@config="$(or $(CONFIG),default)" && $(synthesize) --verilog
 
 test-netlist: $(SYNTH_PARAMETERS) $(REGRESS_MAIN) yosys python-package
-	@config="$(or $(CONFIG),fpga)" && $(synthesize) --verilog && \
-	    $(REGRESS_MAIN) $(NETLIST_RUNS) --one-isa --netlist "$$folder" "$$config"
+	@config="$(or $(CONFIG),fpga)" && $(synthesize) --verilog $(FLOW) $(if $(FLAT),--flat) && \
+	    $(REGRESS_MAIN) $(NETLIST_RUNS) --one-isa --netlist "$$folder/$(FLOW)" "$$config"
 
 lint-yosys: yosys
 	"$(YOSYS)" -q -p 'read_slang --top tex_unit -F rtl/tex_unit.f; check -assert' \
