@@ -66,7 +66,7 @@ module tex_fill
 
   // A tile in a raw beat is moved down in pieces of 16 bytes, and the decoder picks among the last
   // 8. It fills at most half of the beat, or one piece.
-  localparam int unsigned Pieces = HasRaw ? BusBytes / 16 : 0;
+  localparam int Pieces = HasRaw ? BusBytes / 16 : 0;
   localparam int unsigned PieceBits = HasRaw ? 128 : 1;
 
   function automatic logic [PartBits-1:0] part_of(logic [BeatBits-1:0] source);
