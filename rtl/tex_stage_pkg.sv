@@ -289,12 +289,29 @@ package tex_stage_pkg;
     return above;
   endfunction
 
-  function automatic logic [4:0] lowest_bit(logic [31:0] x);
-    logic [31:0] only = x & ~above_lowest(x);
+  // The place of the one bit that is set.
+  function automatic logic [4:0] only_bit(logic [31:0] only);
     return {
       |(only & 32'hffff0000), |(only & 32'hff00ff00), |(only & 32'hf0f0f0f0),
       |(only & 32'hcccccccc), |(only & 32'haaaaaaaa)
     };
+  endfunction
+
+  function automatic logic [4:0] lowest_bit(logic [31:0] x);
+    return only_bit(x & ~above_lowest(x));
+  endfunction
+
+  // a != b, for each field of `bits` that starts at a bit of `starts`. Synthesis makes `!=` a tree
+  // of pairs, which fills LUTs badly. Here each LUT compares three bits, and a carry joins them.
+  function automatic logic [63:0] unequal_fields(logic [63:0] a, logic [63:0] b, int unsigned bits,
+                                                 logic [63:0] starts);
+    int unsigned third = (bits + 2) / 3;
+    logic [63:0] x = (a ^ b) & (starts << bits) - starts, ones = (starts << third) - starts;
+    return ((x | x >> third | x >> 2 * third) & ones) + ones >> third & starts;
+  endfunction
+
+  function automatic logic unequal(logic [63:0] a, logic [63:0] b, int unsigned bits);
+    return 1'(unequal_fields(a, b, bits, 64'd1));
   endfunction
 
   // One carry chain, which `a` enters directly, so that whatever chooses `b` shares its LUTs.

@@ -1,6 +1,6 @@
 // The sequencer's place in a quad's plan. Its loops are, from the outside in: level, step, part.
 // Each send_i moves it on, and shows the place that it left, with latency 1.
-// The plan comes from a RAM and last_o goes back to it, which leaves time for nothing else here.
+// The plan comes from a RAM and last_o goes back to it, which leaves time for no arithmetic here.
 module tex_cursor
   import tex_pkg::*;
   import tex_stage_pkg::*;
@@ -14,10 +14,13 @@ module tex_cursor
     input  logic [StepLastPoint:0] steps_i,
     input  logic [3:0]             parts_i,
     input  logic [7:0]             level_fraction_i,
+    input  logic                   dx_shorter_i,
     output logic                   last_o,  // this send would be the quad's last
     output logic                   next_level_o,
-    output logic [4:0]             step_o,
-    output logic [1:0]             part_o
+    output logic [1:0]             part_o,
+    output logic [1:0]             group_o,  // of four points
+    output logic [1:0]             fold_o,   // as in routing_t
+    output logic [3:0][1:0]        lane_o    // by slot
 );
 
   localparam logic [1:0] Halves = has_decoded_formats(Features) ? 2'b11 : 2'b01;
@@ -37,9 +40,20 @@ module tex_cursor
 
   always_ff @(posedge clk_i) begin
     if (send_i) begin
+      automatic logic [4:0] step = only_bit(32'(steps) & ~32'(later_steps));
+      automatic logic [1:0] fold = '0, lane_bits = '0;
+      if (step < 5'(StepPairs)) begin
+        fold = 2'b11;
+        lane_bits = step[1:0];
+      end else if (step < 5'(StepLastPoint)) begin
+        fold = dx_shorter_i ? 2'b10 : 2'b01;
+        lane_bits = step[0] ? fold : '0;
+      end
+      lane_o <= {2'd3, 2'd2, 2'd1, 2'd0} & ~{4{fold}} | {4{lane_bits}};
+      fold_o <= fold;
+      group_o <= step[3:2];
       next_level_o <= next_level_q;
-      step_o <= lowest_bit(32'(steps));
-      part_o <= 2'(lowest_bit(32'(parts)));
+      part_o <= 2'(only_bit(32'(parts) & ~32'(later_parts)));
       sent_parts_q <= last_part ? '0 : ~later_parts;
       if (last_part) sent_steps_q <= last_step ? '0 : ~later_steps;
       if (last_part && last_step) next_level_q <= !last_o;

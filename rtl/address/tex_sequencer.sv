@@ -34,13 +34,13 @@ module tex_sequencer
   );
   assign valid_o = valid_q[SequencerLatency];
 
-  // Stage 1: the level, the step and the part.
+  // Stage 1: the level, the part, and each slot's lane.
 
   // verilator lint_off UNUSEDSIGNAL
   plan_t plan_q;  // its steps and parts are the cursor's
   // verilator lint_on UNUSEDSIGNAL
-  logic [4:0] any_step, step;
-  logic [1:0] part;
+  logic [1:0] part, group, fold;
+  logic [3:0][1:0] lane_of;
   logic next_level, last_q;
 
   tex_cursor #(.Features(Features)) cursor (
@@ -50,10 +50,13 @@ module tex_sequencer
       .steps_i(plan_i.steps),
       .parts_i(plan_i.parts),
       .level_fraction_i(plan_i.level_fraction),
+      .dx_shorter_i(plan_i.dx_shorter),
       .last_o,
       .next_level_o(next_level),
-      .step_o(any_step),
-      .part_o(part)
+      .part_o(part),
+      .group_o(group),
+      .fold_o(fold),
+      .lane_o(lane_of)
   );
 
   always_ff @(posedge clk_i) begin
@@ -63,10 +66,9 @@ module tex_sequencer
     end
   end
 
-  assign step = Features.anisotropy ? any_step : 5'(StepLastPoint);
   assign coords_done_o = valid_q[1] && last_q;
 
-  // Stage 2: each slot's lane and point.
+  // Stage 2: each slot's centre and point.
 
   function automatic logic [3:0] backward_lanes();
     logic within_pairs = plan_q.octant[1] != plan_q.octant[0] && plan_q.points > 3;
@@ -86,25 +88,19 @@ module tex_sequencer
       automatic logic [3:0] backwards = backward_lanes();
       automatic logic [3:0] last_point = 4'(points - 1'b1);
       automatic logic [8:0] fraction = 9'(plan_q.level_fraction);
-      automatic logic [1:0] fold = '0, lane_bits = '0;
-      automatic logic [3:0] lanes = '1;
-      if (step < 5'(StepPairs)) begin
-        fold = 2'b11;
-        lane_bits = step[1:0];
-        lanes = 4'b0001 << lane_bits;
-      end else if (step < 5'(StepLastPoint)) begin
-        fold = plan_q.dx_shorter ? 2'b10 : 2'b01;
-        lane_bits = step[0] ? fold : '0;
-        lanes = (plan_q.dx_shorter ? 4'b0011 : 4'b0101) << lane_bits;
-      end
+      automatic logic [3:0] lanes = '0;
+      automatic position_t centre[Axes][4];
 
+      for (int axis = 0; axis < Axes; axis++)
+        for (int lane = 0; lane < 4; lane++) centre[axis][lane] = coords_i.position[axis][lane];
       for (int s = 0; s < 4; s++) begin
         automatic logic [1:0] slot = 2'(s);
-        automatic logic [1:0] lane = (slot & ~fold) | lane_bits;
+        automatic logic [1:0] lane = Features.anisotropy ? lane_of[s] : slot;
         automatic logic [3:0] point = last_point;
-        if (fold == 2'b11) point = {step[3:2], slot};
-        else if (fold != '0) point = {points[3:2], 1'b0, |(slot & fold)};
-        for (int axis = 0; axis < Axes; axis++) centre_q[axis][s] <= coords_i.position[axis][lane];
+        if (Features.anisotropy && fold != '0)
+          point = fold == 2'b11 ? {group, slot} : {points[3:2], 1'b0, |(slot & fold)};
+        lanes |= 4'b0001 << lane;
+        for (int axis = 0; axis < Axes; axis++) centre_q[axis][s] <= centre[axis][lane];
         half_steps_q[s] <= 5'(negate_if(backwards[lane], 32'({point, 1'b0}) - 32'(last_point)));
         active2_q[s] <= plan_q.lanes[lane];
         last_point2_q[s] <= point == last_point;

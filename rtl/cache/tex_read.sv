@@ -33,9 +33,11 @@ module tex_read
     logic [15:0][31:0] words;
   } line_t;
 
-  line_t lines[Banks];
+  logic [31:0] words[Banks][16];
+  logic [Banks-1:0] errors;
 
   for (genvar b = 0; b < Banks; b++) begin : g_bank
+    line_t line;
     tex_ram #(.T(line_t), .AddressBits(LineBits)) data (
         .clk_i,
         .write_i(write_i && write_bank_i == BankBits'(b)),
@@ -43,39 +45,59 @@ module tex_read
         .write_data_i({write_error_i, write_words_i}),
         .read_i(read_i && banks_i[b]),
         .read_address_i(line_i[b]),
-        .read_data_o(lines[b])
+        .read_data_o(line)
     );
+    assign errors[b] = line.error;
+    always_comb for (int w = 0; w < 16; w++) words[b][w] = line.words[w];
   end
 
-  typedef struct packed {
-    logic [BankBits-1:0] bank;
-    logic y, x;  // the upper bits of the texel's place in its tile
-  } port_t;
+  typedef logic [15:0][3:0] by_tap_t;
+  typedef logic [3:0][3:0] by_slot_t;
+
+  // Each tap's bit becomes the lowest of four.
+  function automatic by_tap_t marks_of(taps_t taps);
+    logic [63:0] x = 64'(taps);
+    x = (x | x << 24) & {2{32'hff}};
+    x = (x | x << 12) & {4{16'hf}};
+    x = (x | x << 6) & {8{8'h3}};
+    return (x | x << 3) & {16{4'h1}};
+  endfunction
+
+  // The value of the one tap in each slot that is marked.
+  function automatic by_slot_t of_marked(by_tap_t values, by_tap_t marks);
+    logic [63:0] x = marks | marks << 1;
+    x = (x | x << 2) & values;
+    x |= x >> 32;
+    return 16'(x | x >> 16);
+  endfunction
 
   logic valid_q, ends_probe_q, mid_probe_q;
   logic [Banks-1:0] banks_q;
   footprint_t footprint_q;
   taps_t taps_q;
-  port_t [3:0][3:0] ports_q;  // [slot][parity]
-  logic [15:0][1:0] parity_q;
+  by_tap_t word_q;  // {y, x} in the tile: bits 2 and 0 are its parity, and 3 and 1 its quarter
+  by_slot_t [3:0] port_bank_q, port_word_q;  // [parity]
 
-  // Each step chooses one of four, which is one LUT a bit as long as synthesis keeps them apart.
-  (* keep *) logic [3:0][3:0][31:0] at_port;  // [slot][parity]
+  // The bank, the quarter and the port are each one of four, which is one LUT a bit as long as
+  // synthesis keeps them apart.
+  (* keep *) logic [31:0] at_port[4][4];  // [slot][parity]
 
   for (genvar slot = 0; slot < 4; slot++) begin : g_slot
     for (genvar parity = 0; parity < 4; parity++) begin : g_port
       localparam int First = parity / 2 * 4 + parity % 2;
 
-      port_t port;
-      (* keep *) logic [31:0] in_bank[Banks];
+      logic [BankBits-1:0] bank;
+      (* keep *) logic [3:0][31:0] in_bank;
 
-      assign port = ports_q[slot][parity];
-      assign at_port[slot][parity] = in_bank[port.bank];
+      assign bank = BankBits'(port_bank_q[parity][slot]);
+      assign in_bank =
+          {words[bank][First+10], words[bank][First+8], words[bank][First+2], words[bank][First]};
 
-      for (genvar b = 0; b < Banks; b++) begin : g_bank
-        assign in_bank[b] = port.y ? (port.x ? lines[b].words[First+10] : lines[b].words[First+8])
-                                   : (port.x ? lines[b].words[First+2] : lines[b].words[First]);
-      end
+      tex_read_port port (
+          .words_i(in_bank),
+          .quarter_i({port_word_q[parity][slot][3], port_word_q[parity][slot][1]}),
+          .word_o(at_port[slot][parity])
+      );
     end
   end
 
@@ -86,16 +108,14 @@ module tex_read
     else if (valid_q) mid_probe_q <= !ends_probe_q;
 
     if (read_i) begin
-      for (int slot = 0; slot < 4; slot++) begin
-        automatic port_t [3:0] ports = '0;
-        for (int t = slot; t < 16; t += 4) begin
-          automatic logic [3:0] word = pass_i.word[t];
-          automatic port_t port = {BankBits'(pass_i.bank[t]), word[3], word[1]};
-          if (pass_i.taps[t]) ports[{word[2], word[0]}] = port;
-          parity_q[t] <= {word[2], word[0]};
-        end
-        ports_q[slot] <= ports;
+      automatic by_tap_t served = marks_of(pass_i.taps), word = pass_i.word;
+      for (int parity = 0; parity < 4; parity++) begin
+        automatic by_tap_t marks =
+            served & (parity[0] ? word : ~word) & (parity[1] ? word : ~word) >> 2;
+        port_bank_q[parity] <= of_marked(pass_i.bank, marks);
+        port_word_q[parity] <= of_marked(word, marks);
       end
+      word_q <= word;
       taps_q <= pass_i.taps;
       banks_q <= banks_i;
       ends_probe_q <= pass_i.ends_probe;
@@ -103,10 +123,9 @@ module tex_read
     end
 
     if (valid_q) begin
-      automatic logic error = mid_probe_q && error_o;
-      for (int t = 0; t < 16; t++) if (taps_q[t]) words_o[t] <= at_port[t%4][parity_q[t]];
-      for (int b = 0; b < Banks; b++) error |= banks_q[b] && lines[b].error;
-      error_o <= error;
+      for (int t = 0; t < 16; t++)
+        if (taps_q[t]) words_o[t] <= at_port[t%4][{word_q[t][2], word_q[t][0]}];
+      error_o <= (mid_probe_q && error_o) || (banks_q & errors) != '0;
       footprint_o <= footprint_q;
     end
   end

@@ -26,59 +26,80 @@ module tex_split
     output tile_t [Banks-1:0] tile_o
 );
 
-  // Only at a cube's seams do a slot's taps not share their slice, two columns and two rows.
+  localparam int unsigned BankBits = index_bits(Banks);
+  localparam logic [3:0] BankMask = 4'(Banks - 1);
+  localparam logic HasSlices = has_slices(Features) || Features.cube;
+
+  // Only at a cube's seams do a slot's taps not share their face, two columns and two rows.
   localparam int XTaps = Features.cube ? 'b1111 : 'b0111;
   localparam int YTaps = Features.cube ? 'b1111 : 'b1011;
-  localparam int SliceTaps = Features.cube ? 'b1111 : 'b0011;
-  localparam logic [11:0] SliceMask = has_slices(Features) || Features.cube ? '1 : '0;
+
+  // The taps whose four bits in `values` are `wanted`, as far as `mask` goes.
+  function automatic taps_t taps_with(logic [63:0] values, logic [3:0] mask, logic [3:0] wanted);
+    logic [63:0] x = (values ^ {16{wanted}}) & {16{mask}};
+    x |= x >> 2;
+    x = ~(x | x >> 1) & {16{4'h1}};
+    x = (x | x >> 3) & {8{8'h3}};
+    x = (x | x >> 6) & {4{16'hf}};
+    x |= x >> 12;
+    return {x[39:32], x[7:0]};
+  endfunction
 
   assign probe_pop_o = probe_valid_i && (!ready_o || (issue_i && ends_probe_o));
 
   footprint_t footprint_q;
   logic [15:0][3:0] word_q, bank_q;
-  logic [15:0][15:0] x_q, y_q, slice_q;
-  taps_t [Banks-1:0] in_bank_q;
-  taps_t [15:0] same_line_q;  // for each tap: those up to it that are in its line
+  tap_tile_t [15:0] tile_q;
+  logic [3:0][11:0] first_slice_q;
+  taps_t [BankBits-1:0] bank_bit_q;  // bank_q, a bit at a time
+  taps_t [15:0] other_tile_q;  // for each tap: those below it with another x, y or face
+  logic [3:0][3:0] other_slices_q;  // for each slot: those with another first slice
   taps_t [3:1] same_port_q;  // [n]: the taps with the parity of their slot's tap n places lower
 
   always_ff @(posedge clk_i) begin
     if (probe_pop_o) begin
       automatic logic [3:0] salt = 4'(salt_of(probe_i.surface.base)) ^ probe_i.level;
-      automatic logic [12:0] x[16], y[16];
-      automatic logic [11:0] slice[16];
-      automatic logic [3:0] bank[16];
+      automatic tap_tile_t [15:0] tile = probe_i.tile;
+      automatic logic [3:0][11:0] first_slice = HasSlices ? probe_i.first_slice : '0;
+      automatic logic [3:0][3:0] other_slices = '0;
+      automatic logic [15:0][3:0] bank = '0;
 
       for (int t = 0; t < 16; t++) begin
-        x[t] = probe_i.tile[t&XTaps].x;
-        y[t] = probe_i.tile[t&YTaps].y;
-        slice[t] = (probe_i.first_slice[t%4] + 12'(probe_i.tile[t&SliceTaps].face)) & SliceMask;
+        automatic logic [1:0] x = 2'(tile[t&XTaps].x), y = 2'(tile[t&YTaps].y);
         // Neighbouring tiles go to different banks.
-        bank[t] = ({y[t][1], x[t][1], y[t][0], x[t][0]} ^ salt) & 4'(Banks - 1);
-        {x_q[t], y_q[t], slice_q[t], bank_q[t]} <= {16'(x[t]), 16'(y[t]), 16'(slice[t]), bank[t]};
+        bank |= 64'(4'({y[1], x[1], y[0], x[0]} & BankMask)) << 4 * t;
       end
+      bank ^= {16{salt & BankMask}};
 
+      // Without cubes x and y are compared apart, so that taps share comparisons. With them, two
+      // taps at a time halve a simulator's work.
       for (int t = 0; t < 16; t++) begin
-        automatic taps_t same = 16'd1 << t;
+        automatic logic [63:0] others = '0;  // an odd tap may be 31 places too high
         for (int u = 0; u < t; u++)
-          same[u] = (x[u] == x[t]) & (y[u] == y[t]) & (slice[u] == slice[t]);
-        same_line_q[t] <= same;
+          if (!Features.cube)
+            others[u] = unequal(64'(tile[t&XTaps].x), 64'(tile[u&XTaps].x), 13) |
+                unequal(64'(tile[t&YTaps].y), 64'(tile[u&YTaps].y), 13);
+          else if (u % 2 == 0)
+            others |= unequal_fields({2{tile[t]}}, tile[u+:2], 29, {2{32'd1}}) << u;
+        other_tile_q[t] <= taps_t'(others | others >> 31);
       end
 
-      for (int b = 0; b < Banks; b++) begin
-        automatic taps_t in_bank;
-        for (int t = 0; t < 16; t++) in_bank[t] = bank[t] == 4'(b);
-        in_bank_q[b] <= in_bank;
-      end
+      for (int s = 0; s < 4; s++)
+        for (int r = 0; r < s; r++) begin
+          other_slices[s][r] = unequal(64'(first_slice[s]), 64'(first_slice[r]), 12);
+          other_slices[r][s] = other_slices[s][r];
+        end
 
-      for (int n = 1; n <= 3; n++) begin
-        automatic taps_t same = '0;
-        for (int t = 4 * n; t < 16; t++)
-          same[t] = ((probe_i.word[t] ^ probe_i.word[t-4*n]) & 4'b0101) == '0;
-        same_port_q[n] <= same;
-      end
+      for (int i = 0; i < BankBits; i++) bank_bit_q[i] <= taps_with(bank, 4'(1 << i), '1);
+      for (int n = 1; n <= 3; n++)
+        same_port_q[n] <= taps_with(probe_i.word ^ probe_i.word << 16 * n, 4'b0101, '0);
 
       footprint_q <= probe_i.footprint;
+      tile_q <= tile;
       word_q <= probe_i.word;
+      bank_q <= bank;
+      first_slice_q <= first_slice;
+      other_slices_q <= other_slices;
     end
   end
 
@@ -92,16 +113,23 @@ module tex_split
   );
 
   taps_t pending_q, held_q, chosen, served;
-  taps_t candidates[Banks];
+  taps_t in_bank[Banks], leader[Banks];
   logic [Banks-1:0] holding_q;
 
   always_comb begin
     automatic taps_t leaders = '0;
     for (int b = 0; b < Banks; b++) begin
-      candidates[b] = (holding_q[b] ? held_q : pending_q) & in_bank_q[b];
-      leaders |= candidates[b] & ~taps_t'(above_lowest(32'(candidates[b])));
+      in_bank[b] = '1;
+      for (int i = 0; i < BankBits; i++) in_bank[b] &= b[i] ? bank_bit_q[i] : ~bank_bit_q[i];
+      leader[b] = (holding_q[b] ? held_q : pending_q) & in_bank[b];
+      leader[b] &= ~taps_t'(above_lowest(32'(leader[b])));
+      leaders |= leader[b];
     end
-    for (int t = 0; t < 16; t++) chosen[t] = (leaders & same_line_q[t]) != '0;
+    chosen = leaders;
+    for (int t = 1; t < 16; t++) begin
+      automatic taps_t others = other_tile_q[t] | {4{other_slices_q[t%4]}} | 16'hffff << t;
+      chosen |= 16'((leaders & ~others) != '0) << t;
+    end
     chosen &= pending_q;
     served = chosen;
     for (int n = 1; n <= 3; n++) served &= ~(chosen << 4 * n & same_port_q[n]);
@@ -113,12 +141,13 @@ module tex_split
     if (issue_i) begin
       automatic logic [Banks-1:0] banks;
       for (int b = 0; b < Banks; b++) begin
-        automatic logic [3:0] t = 4'(lowest_bit(32'(candidates[b])));
+        automatic logic [3:0] t = 4'(only_bit(32'(leader[b])));
         automatic logic [3:0] for_x = t & 4'(XTaps), for_y = t & 4'(YTaps);
-        automatic logic [3:0] for_slice = t & 4'(SliceTaps);
-        banks[b] = candidates[b] != '0;
-        tile_o[b] <= {12'(slice_q[for_slice]), 13'(y_q[for_y]), 13'(x_q[for_x])};
-        holding_q[b] <= (chosen & ~served & in_bank_q[b]) != '0;
+        automatic logic [2:0] face = Features.cube ? 3'(tile_q[t].face) : '0;
+        automatic logic [11:0] slice = first_slice_q[t[1:0]] + 12'(face);
+        banks[b] = leader[b] != '0;
+        tile_o[b] <= {slice, tile_q[for_y].y, tile_q[for_x].x};
+        holding_q[b] <= (chosen & ~served & in_bank[b]) != '0;
       end
       banks_o <= banks;
       pass_o <= '{

@@ -35,71 +35,68 @@ module tex_tag_bank
     way_t rank;  // 0 is the newest
   } standing_t;
 
-  // Small memories that are read in the same cycle, one of each for each way.
-  standing_t standing[Ways];
-  pass_number_t read_by[Ways];
+  typedef standing_t [Ways-1:0] standings_t;
 
-  logic [Ways-1:0] hits;
-  way_t victim, way, rank;
+  // By set. They are read in the same cycle.
+  (* ram_style = "distributed" *) logic [Ways-1:0][TagBits-1:0] tags_q[2**SetBits];
+  (* ram_style = "distributed" *) standings_t standings_q[2**SetBits];
+  (* ram_style = "distributed" *) pass_number_t [Ways-1:0] readers_q[2**SetBits];
 
   // The way worth least leaves: one that is not valid, or else the lowest and oldest.
-  always_comb begin
-    automatic logic [WayBits+4:0] worth[Ways];
-    automatic logic full = 1'b1;
+  function automatic way_t victim_among(standings_t standing);
+    logic [WayBits+4:0] worth[Ways];
+    logic full = 1'b1;
+    way_t victim = '0;
     for (int w = 0; w < Ways; w++) begin
-      automatic logic [3:0] weight = Policy == PolicyPriority ? standing[w].cache_priority : '0;
+      logic [3:0] weight = Policy == PolicyPriority ? standing[w].cache_priority : '0;
       worth[w] = standing[w].valid ? {1'b1, weight, ~standing[w].rank} : '0;
       full &= standing[w].valid;
     end
-    victim = '0;
     for (int w = 0; w < Ways; w++) begin
-      automatic logic least = 1'b1;
+      logic least = 1'b1;
       for (int other = 0; other < Ways; other++)
         least &= other < w ? worth[w] < worth[other] : worth[w] <= worth[other];
       if (least) victim |= way_t'(w);
     end
-    if (Policy == PolicyRandom && full) victim = way_t'((32'(random_i) * Ways) >> 8);
-  end
-
-  // At most one way hits.
-  always_comb begin
-    {way, rank} = hits == '0 ? {victim, standing[victim].rank} : '0;
-    for (int w = 0; w < Ways; w++) if (hits[w]) {way, rank} |= {way_t'(w), standing[w].rank};
-  end
-
-  for (genvar w = 0; w < Ways; w++) begin : g_way
-    (* ram_style = "distributed" *) logic [TagBits-1:0] tags_q[2**SetBits];
-    (* ram_style = "distributed" *) logic [$bits(standing_t)-1:0] standings_q[2**SetBits];
-    (* ram_style = "distributed" *) pass_number_t readers_q[2**SetBits];
-    logic claimed, taken;
-
-    assign standing[w] = standings_q[set_i];
-    assign read_by[w] = readers_q[set_i];
-    assign hits[w] = standing[w].valid && tags_q[set_i] == tag_i;
-    assign claimed = look_up_i && hits == '0 && victim == way_t'(w);
-    assign taken = claimed || (look_up_i && hits[w]);
-
-    always_ff @(posedge clk_i) begin
-      if (claimed) tags_q[set_i] <= tag_i;
-      if (taken || (sweep_i && first_sweep_i)) readers_q[set_i] <= passes_i;
-      if (look_up_i || sweep_i) begin
-        automatic standing_t next = standing[w];
-        if (hits == '0 || Policy != PolicyFifo) begin
-          if (taken) next.rank = '0;
-          else if (next.rank < rank) next.rank++;
-        end
-        if (taken) {next.valid, next.cache_priority} = {1'b1, priority_i};
-        if (Policy != PolicyPriority) next.cache_priority = '0;
-        standings_q[set_i] <= sweep_i ? {5'b0, way_t'(w)} : next;
-      end
-    end
-  end
+    return Policy == PolicyRandom && full ? way_t'((32'(random_i) * Ways) >> 8) : victim;
+  endfunction
 
   always_ff @(posedge clk_i) begin
-    miss_o <= look_up_i && hits == '0;
-    if (look_up_i) begin
+    miss_o <= 1'b0;
+    if (look_up_i || sweep_i) begin
+      automatic standings_t standing = standings_q[set_i], next;
+      automatic logic [Ways-1:0] hits = '0, taken;  // at most one
+      automatic way_t way = '0, rank = '0;
+
+      for (int w = 0; w < Ways; w++) begin
+        automatic logic other = unequal(64'(tags_q[set_i][w]), 64'(tag_i), TagBits);
+        automatic logic hit = standing[w].valid && !other;
+        hits |= Ways'(hit) << w;
+      end
+      taken = hits;
+      if (hits == '0) begin
+        automatic way_t victim = victim_among(standing);
+        taken = Ways'(1) << victim;
+        miss_o <= !sweep_i;
+        for (int w = 0; w < Ways; w++) if (taken[w] && !sweep_i) tags_q[set_i][w] <= tag_i;
+      end
+      for (int w = 0; w < Ways; w++) begin
+        way |= way_t'(w) & {WayBits{taken[w]}};
+        rank |= standing[w].rank & {WayBits{taken[w]}};
+      end
+
+      for (int w = 0; w < Ways; w++) begin
+        automatic standing_t its = standing[w];
+        if (hits == '0 || Policy != PolicyFifo)
+          its.rank = taken[w] ? '0 : its.rank + way_t'(its.rank < rank);
+        if (taken[w]) {its.valid, its.cache_priority} = {1'b1, priority_i};
+        if (Policy != PolicyPriority) its.cache_priority = '0;
+        next[w] = sweep_i ? {5'b0, way_t'(w)} : its;
+        if (sweep_i ? first_sweep_i : taken[w]) readers_q[set_i][w] <= passes_i;
+      end
+      standings_q[set_i] <= next;
       line_o <= LineBits'(32'(set_i) * Ways + 32'(way));
-      read_by_o <= read_by[victim];
+      read_by_o <= readers_q[set_i][way];
     end
   end
 

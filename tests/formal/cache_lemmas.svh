@@ -78,16 +78,14 @@ logic [3:0] tagged_as[Banks][Ways];  // a bit for each tile
 for (genvar b = 0; b < Banks; b++) begin : g_bank
   for (genvar w = 0; w < Ways; w++) begin : g_way
     logic [512:0] bits;
-    var type(dut.tags.g_bank[b].bank.standing[w]) standing;
-    assign standing = dut.tags.g_bank[b].bank.g_way[w].standings_q[0];
     assign bits = dut.reader.g_bank[b].data.words_q[w];
     assign stored[b][w] = line_of(bits[512], bits[511:0]);
-    assign reader[b][w] = dut.tags.g_bank[b].bank.g_way[w].readers_q[0];
+    assign reader[b][w] = dut.tags.g_bank[b].bank.readers_q[0][w];
     for (genvar tile = 0; tile < 4; tile++) begin : g_tile
       logic [AddressBits-1:0] address;
       assign address = address_of(tile);
-      assign tagged_as[b][w][tile] = !dut.sweeping && standing.valid &&
-          dut.tags.g_bank[b].bank.g_way[w].tags_q[0] == address[AddressBits-1:6];
+      assign tagged_as[b][w][tile] = !dut.sweeping && dut.tags.g_bank[b].bank.standings_q[0][w].valid &&
+          dut.tags.g_bank[b].bank.tags_q[0][w] == address[AddressBits-1:6];
     end
   end
 end
@@ -360,8 +358,9 @@ tex_split #(.Features('0), .Banks(Banks), .Sets(1)) twin (
 );
 
 `define WORKED_OUT(split) { \
-    split.footprint_q, split.word_q, split.bank_q, split.x_q, split.y_q, split.slice_q, \
-    split.in_bank_q, split.same_line_q, split.same_port_q, split.place.base_q, \
+    split.footprint_q, split.word_q, split.bank_q, split.tile_q, split.first_slice_q, \
+    split.bank_bit_q, split.other_tile_q, split.other_slices_q, split.same_port_q, \
+    split.place.base_q, \
     split.place.format_q, split.place.layout_q, split.place.level_q, split.place.x_bits_q, \
     split.place.y_bits_q, split.place.bits_q, split.place.top_bits_q, split.place.scale_q}
 
