@@ -25,6 +25,10 @@ static size_t best_supported(void) {
 #endif
 }
 
+bool tex_host_has_avx2(void) {
+    return best_supported() > 0;
+}
+
 static const tex_isa *choose(void) {
     size_t best = best_supported();
     const char *wanted = getenv("TEXSIM_ISA");

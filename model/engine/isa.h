@@ -33,4 +33,7 @@ typedef struct tex_isa {
 
 const tex_isa *tex_chosen_isa(void);
 
+/* Whether the processor runs x86-64-v3, whatever TEXSIM_ISA says. */
+bool tex_host_has_avx2(void);
+
 #endif

@@ -1,5 +1,6 @@
 #include "tb/bench/rtl_build.h"
 
+#include "model/engine/isa.h"
 #include "tb/bench/verilator.h"
 #include "tb/util/embed.h"
 #include "tb/util/files.h"
@@ -62,18 +63,26 @@ static void compose(job *to, const texsim_config *config, const rtl_recipe *reci
         "-Wno-fatal", "-Wno-lint", "--x-initial", "unique", "--Mdir", ".", "-o", "unit.so",
         "-CFLAGS", "-fPIC -fvisibility=hidden", "-LDFLAGS", "-shared",
         "tex_unit.sv", "bound.sv", "rtl_shim.cpp"};
-    static const char *const optimised[] = {
-        "-O3", "--output-split", "20000", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"};
+    /* A clock runs far more code than the processor caches, so its size sets the speed. Large
+     * functions keep more values out of memory. The passes left out cost time and gain nothing. */
+    static const char *const fastest[] = {
+        "-O3", "--output-split", "60000", "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O0",
+        "-CFLAGS", "-fno-align-jumps -fno-gcse -fno-schedule-insns2", NULL};
+    /* With waves or coverage there is several times the code to compile. */
+    static const char *const moderate[] = {
+        "-O3", "--output-split", "20000", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0", NULL};
     static const char *const quick[] = {
         "--output-split", "0", "--output-split-cfuncs", "2000", "--output-split-ctrace", "2000",
-        "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"};
+        "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0", NULL};
     // clang-format on
+    static const char *const avx2[] = {"-CFLAGS", "-march=x86-64-v3"};
     static const char *const waves[] = {"--trace-fst", "--trace-structs"};
     static const char *const coverage[] = {"--coverage-line", "--coverage-toggle"};
     verilator_command *command = &to->command;
     verilator_add(command, always, COUNT_OF(always));
-    verilator_add(command, optimised, recipe->quick ? 0 : COUNT_OF(optimised));
-    verilator_add(command, quick, recipe->quick ? COUNT_OF(quick) : 0);
+    const char *const *effort = recipe->waves || recipe->coverage ? moderate : fastest;
+    verilator_add(command, recipe->quick ? quick : effort, SIZE_MAX);
+    verilator_add(command, avx2, tex_host_has_avx2() ? COUNT_OF(avx2) : 0);
     verilator_add(command, waves, recipe->waves ? COUNT_OF(waves) : 0);
     verilator_add(command, coverage, recipe->coverage ? COUNT_OF(coverage) : 0);
     rtl_parameter parameters[RTL_PARAMETER_COUNT];
