@@ -70,6 +70,7 @@ module tex_sequencer
 
   // Stage 2: each slot's centre and point.
 
+  // As tex_backward_lanes in the model.
   function automatic logic [3:0] backward_lanes();
     logic within_pairs = plan_q.octant[1] != plan_q.octant[0] && plan_q.points > 3;
     return plan_q.dx_shorter != within_pairs ? 4'b1100 : plan_q.octant[2] ? 4'b0101 : 4'b1010;

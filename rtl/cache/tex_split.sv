@@ -47,12 +47,14 @@ module tex_split
 
   assign probe_pop_o = probe_valid_i && (!ready_o || (issue_i && ends_probe_o));
 
+  // The matching.
+
   footprint_t footprint_q;
   logic [15:0][3:0] word_q, bank_q;
   tap_tile_t [15:0] tile_q;
   logic [3:0][11:0] first_slice_q;
   taps_t [BankBits-1:0] bank_bit_q;  // bank_q, a bit at a time
-  taps_t [15:0] other_tile_q;  // for each tap: those below it with another x, y or face
+  taps_t [15:0] other_tile_q;  // for each tap: which below it have another x, y or face
   logic [3:0][3:0] other_slices_q;  // for each slot: those with another first slice
   taps_t [3:1] same_port_q;  // [n]: the taps with the parity of their slot's tap n places lower
 
@@ -64,9 +66,9 @@ module tex_split
       automatic logic [3:0][3:0] other_slices = '0;
       automatic logic [15:0][3:0] bank = '0;
 
+      // Neighbouring tiles go to different banks.
       for (int t = 0; t < 16; t++) begin
         automatic logic [1:0] x = 2'(tile[t&XTaps].x), y = 2'(tile[t&YTaps].y);
-        // Neighbouring tiles go to different banks.
         bank |= 64'(4'({y[1], x[1], y[0], x[0]} & BankMask)) << 4 * t;
       end
       bank ^= {16{salt & BankMask}};
@@ -111,6 +113,8 @@ module tex_split
       .half_i(probe_i.footprint.routing.half),
       .level_o
   );
+
+  // The passes. A tap is chosen with its bank's leader, and held if it then finds its port taken.
 
   taps_t pending_q, held_q, chosen, served;
   taps_t in_bank[Banks], leader[Banks];

@@ -108,7 +108,7 @@ def elaborate(proof: Proof, stem: Path) -> Graph:
         read_slang --allow-hierarchical-const --top {proof.top} {proof.options} \
             -F rtl/tex_unit.f {HERE / proof.top}.sv
         prep -flatten; async2sync; chformal -lower; techmap -map {HERE}/cover_as_assert.v t:$cover
-        memory_map; setundef -undriven -anyseq; dffunmap; techmap; aigmap
+        memory_map; dffunmap; techmap; setundef -undriven -anyseq; aigmap
         write_aiger -zinit -ywmap {stem}.json {stem}.free.aig
         setundef -zero -init; write_aiger -zinit {stem}.zero.aig"""
     for old in stem.parent.glob(f"{stem.name}.*"):
