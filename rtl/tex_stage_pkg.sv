@@ -262,15 +262,23 @@ package tex_stage_pkg;
     return count > 1 ? $clog2(count) : 1;
   endfunction
 
+  // How many of a word's three leading bytes are zero.
+  function automatic logic [1:0] zero_bytes(logic [31:8] x);
+    return x[31:16] != '0 ? {1'b0, x[31:24] == '0} : {1'b1, x[15:8] == '0};
+  endfunction
+
+  // The rest of `normalize`, where the leading byte is not zero.
+  function automatic logic [34:0] normalize_byte(logic [31:0] x);
+    logic [1:0] pairs = x[31:28] != '0 ? {1'b0, x[31:30] == '0} : {1'b1, x[27:26] == '0};
+    x <<= {pairs, 1'b0};
+    return {pairs, !x[31], x << !x[31]};
+  endfunction
+
   // Shifts x left until its top bit is set, and says how far: {zeros, shifted}. Each step chooses
   // one of four, which is one LUT a bit.
   function automatic logic [36:0] normalize(logic [31:0] x);
-    logic [1:0] bytes, pairs;
-    bytes = x[31:16] != '0 ? {1'b0, x[31:24] == '0} : {1'b1, x[15:8] == '0};
-    x <<= {bytes, 3'b0};
-    pairs = x[31:28] != '0 ? {1'b0, x[31:30] == '0} : {1'b1, x[27:26] == '0};
-    x <<= {pairs, 1'b0};
-    return {bytes, pairs, !x[31], x << !x[31]};
+    logic [1:0] bytes = zero_bytes(x[31:8]);
+    return {bytes, normalize_byte(x << {bytes, 3'b0})};
   endfunction
 
   function automatic logic [31:0] normalized(logic [31:0] x);

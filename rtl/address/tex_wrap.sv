@@ -153,9 +153,11 @@ module tex_wrap
       if (clamps) in_border = {above[1], side3.blends ? below[0] : 4'b0};
       else in_border = (below | above) & all(side3.wrap == WrapClampToBorder);
 
-      for (int i = 0; i < 2; i++)
-        for (int slot = 0; slot < 4; slot++)
-          start_q[i][slot] <= above[i][slot] && !repeats ? 16'(side3.size) : '0;
+      start_q <= '0;
+      if (above != '0 && !repeats)
+        for (int i = 0; i < 2; i++)
+          for (int slot = 0; slot < 4; slot++)
+            if (above[i][slot]) start_q[i][slot] <= 16'(side3.size);
       within_q <= ~(below | above);
       if (periodic) inverts_q <= (negative ^ above) & all(mirrors);
       else inverts_q <= above & ~(in_border & all(side3.border)) | ~above & negative & all(mirrors);
@@ -174,16 +176,24 @@ module tex_wrap
 
   // Stage 5.
 
-  function automatic size_t texel_of(int i, int slot);
-    logic [15:0] term = within_q[i][slot] ? index_q[i][slot] : periodic_q ? moved_q[i][slot] : '0;
-    term ^= {16{inverts_q[i][slot]}};
-    return size_t'(add(32'({start_q[i][slot], 1'b1}), 32'({term, carry_q[i][slot]})) >> 1);
+  // One carry chain, as in `add`.
+  function automatic size_t sum(logic [15:0] start, logic [15:0] term, logic carry);
+    return size_t'(({start, carry} - {~term, 1'b1}) >> 1);
   endfunction
 
   always_ff @(posedge clk_i) begin
     if (enable_i[4]) begin
+      automatic logic [1:0][3:0][15:0] term = index_q;
+      if (within_q != '1 || inverts_q != '0)
+        for (int i = 0; i < 2; i++)
+          for (int slot = 0; slot < 4; slot++) begin
+            if (!within_q[i][slot]) term[i][slot] = periodic_q ? moved_q[i][slot] : '0;
+            term[i][slot] ^= {16{inverts_q[i][slot]}};
+          end
+
       for (int slot = 0; slot < 4; slot++) begin
-        automatic size_t first = texel_of(0, slot), second = texel_of(1, slot);
+        automatic size_t first = sum(start_q[0][slot], term[0][slot], carry_q[0][slot]);
+        automatic size_t second = sum(start_q[1][slot], term[1][slot], carry_q[1][slot]);
         // Two taps on one texel are one tap. Unless they wrap round, they are at most one apart.
         automatic logic differ =
             wraps_round_q || first[0] != second[0] || outside_o[0][slot] != outside_o[1][slot];

@@ -25,17 +25,17 @@ module tex_multiply #(
   logic signed [WideBits-1:LowBits] high_q;
   logic signed [NarrowBits-1:0] narrow_q;
 
+  // In 64 bits, which a simulator multiplies with the least work; synthesis keeps what is used.
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
-      low_q <= $signed(SumBits'(wide_i[LowBits-1:0])) * SumBits'(narrow_i) + SumBits'(addend_i);
+      low_q <= SumBits'(longint'(wide_i[LowBits-1:0]) * longint'(narrow_i) + longint'(addend_i));
       high_q <= wide_i[WideBits-1:LowBits];
       narrow_q <= narrow_i;
     end
-    if (enable_i[1])
-      result_o <= {
-        HighBits'(high_q) * HighBits'(narrow_q) + HighBits'($signed(low_q[SumBits-1:LowBits])),
-        low_q[LowBits-1:0]
-      };
+    if (enable_i[1]) begin
+      automatic longint upper = longint'(low_q) >>> LowBits;
+      result_o <= {HighBits'(longint'(high_q) * longint'(narrow_q) + upper), low_q[LowBits-1:0]};
+    end
   end
 
 endmodule

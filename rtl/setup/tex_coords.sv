@@ -66,14 +66,16 @@ module tex_coords
             flushed_given_q[axis] <= absent ? '0 : {flush(quad_i.dy[axis]), flush(quad_i.dx[axis])};
         end
       if (sliced)
-        for (int lane = 0; lane < 4; lane++) flushed_last_q[lane] <= flush(quad_i.coords[last][lane]);
+        for (int lane = 0; lane < 4; lane++)
+          flushed_last_q[lane] <= flush(quad_i.coords[last][lane]);
       gradients_q[1] <= gradients;
     end
 
     if (valid_q[1]) begin
       for (int axis = 0; axis < 3; axis++)
         if (axis < 2 || deep_q[1]) begin
-          for (int lane = 0; lane < 4; lane++) floats_q[axis][lane] <= finite(flushed_q[axis][lane]);
+          for (int lane = 0; lane < 4; lane++)
+            floats_q[axis][lane] <= finite(flushed_q[axis][lane]);
           if (gradients_q[1])
             for (int step = 0; step < 2; step++)
               given_q[axis][step] <= finite(flushed_given_q[axis][step]);
@@ -148,33 +150,36 @@ module tex_coords
     assign face_derivatives = '{'{0, 0}, '{0, 0}};
   end
 
-  // Stages 9 to 13: positions. One that does not repeat stays within 1024 widths.
+  // Stages 9 to 13: positions, or a cube's quotients in Q1.27. A position that does not repeat
+  // stays within 1024 widths.
 
-  typedef struct packed {
-    logic whole, periodic;
-    float_t [3:0] floats;
-  } waiting_t;
+  typedef struct packed {logic whole, periodic;} reading_t;
 
-  waiting_t early[3], late[3];
+  // verilator lint_off UNUSEDSIGNAL
+  reading_t [2:0] reading2, reading8;  // there may be no r axis
+  float_t [2:0][3:0] floats8;
+  // verilator lint_on UNUSEDSIGNAL
 
-  for (genvar axis = 0; axis < 3; axis++) begin : g_waiting
-    assign early[axis] = '{
+  for (genvar axis = 0; axis < 3; axis++) begin : g_reading
+    assign reading2[axis] = '{
         whole: (Features.fetch || (Features.array && axis == 2)) && axes_i[axis].whole,
-        periodic: is_periodic(axes_i[axis].wrap),
-        floats: axis == 2 ? last_q : floats_q[axis]
+        periodic: is_periodic(axes_i[axis].wrap)
     };
   end
 
-  tex_bypass #(.T(waiting_t [1:0]), .Depth(7)) floats_bypass (
+  tex_delay #(.T(reading_t [2:0]), .Latency(6)) reading_delay (
+      .clk_i, .enable_i(valid_q[7:2]), .data_i(reading2), .data_o(reading8)
+  );
+  tex_bypass #(.T(float_t [1:0][3:0]), .Depth(7)) floats_bypass (
       .clk_i,
       .rst_i,
       .put_i(valid_q[2]),
-      .data_i({early[1], early[0]}),
+      .data_i(floats_q[1:0]),
       .take_i(valid_q[8]),
-      .data_o({late[1], late[0]})
+      .data_o(floats8[1:0])
   );
-  tex_delay #(.T(waiting_t), .Latency(6)) last_delay (
-      .clk_i, .enable_i(sliced_q[7:2]), .data_i(early[2]), .data_o(late[2])
+  tex_delay #(.T(float_t [3:0]), .Latency(6)) last_delay (
+      .clk_i, .enable_i(sliced_q[7:2]), .data_i(last_q), .data_o(floats8[2])
   );
 
   for (genvar axis = 0; axis < PositionAxes; axis++) begin : g_position
@@ -191,13 +196,16 @@ module tex_coords
 
       always_ff @(posedge clk_i)
         if (enable[8]) begin
-          automatic float_t f = late[axis].floats[lane];
-          automatic logic on_cube = Projects && cube_q[8];
-          automatic logic [7:0] exponent = on_cube ? 8'd4 : f[30:23];
-          automatic logic [7:0] bias = on_cube ? face_gap[axis%2][lane] : late[axis].whole ? 8'd136 : 8'd122;
+          automatic float_t f = floats8[axis][lane];
+          automatic logic [7:0] exponent = f[30:23], bias = reading8[axis].whole ? 8'd136 : 8'd122;
           mantissa_q <= mantissa_of(f[30:0]);
-          negative_q <= on_cube ? face_negative[axis%2][lane] : f[31];
-          shift_q <= hold_shift(10'(exponent) - 10'(bias), late[axis].periodic, 14);
+          negative_q <= f[31];
+          if (Projects && cube_q[8]) begin
+            exponent = 8'd4;
+            bias = face_gap[axis%2][lane];
+            negative_q <= face_negative[axis%2][lane];
+          end
+          shift_q <= hold_shift(10'(exponent) - 10'(bias), reading8[axis].periodic, 14);
         end
 
       tex_to_position convert (
@@ -216,12 +224,14 @@ module tex_coords
   always_ff @(posedge clk_i) begin
     spans_faces_q <= {spans_faces_q[Last-2:13], cube_q[12] && face != {4{face[0]}}};
     if (valid_q[12]) begin
-      // A quotient in Q1.27 is the distance from the face's centre.
+      // A quotient is twice the distance from the face's centre.
       for (int axis = 0; axis < 2; axis++)
         for (int lane = 0; lane < 4; lane++)
           coords_o.position[axis][lane] <= position[axis][lane] + position_t'({cube_q[12], 27'b0});
-      for (int lane = 0; lane < 4; lane++)
-        coords_o.position[2][lane] <= PositionAxes == 3 ? position[PositionAxes-1][lane] : '0;
+      if (PositionAxes < 3) coords_o.position[2] <= '0;
+      else if (sliced_q[12])
+        for (int lane = 0; lane < 4; lane++)
+          coords_o.position[2][lane] <= position[PositionAxes-1][lane];
       coords_o.face <= Features.cube && cube_q[12] ? face : '0;
     end
   end

@@ -25,7 +25,7 @@ module tex_to_position
       sixteens1_q <= shift[5:4];
     end
     if (enable_i[1]) begin
-      product_q <= position_t'(mantissa_q) * position_t'(scale_q);
+      product_q <= position_t'(longint'(mantissa_q) * longint'(scale_q));
       sixteens2_q <= sixteens1_q;
     end
     if (enable_i[2]) begin
