@@ -27,7 +27,9 @@ bool settle_config(invocation *call, error *err) {
 }
 
 static bool check_readable(const char *input, error *err) {
-    if (scene_is_builtin(input) || path_is_stream(input) || access(input, R_OK) == 0)
+    if (scene_is_builtin(input))
+        return scene_check_builtin(input, err);
+    if (path_is_stream(input) || access(input, R_OK) == 0)
         return true;
     const char *cause = strerror(errno), *name, *summary;
     for (size_t i = 0; scene_builtin(i, &name, &summary); i++)
@@ -59,13 +61,19 @@ static void warn_in_turn(void *context, const char *text) {
         print_warning(self->bar, text);
 }
 
-bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err) {
+bool check_pushed_input(const invocation *call, error *err) {
     const char *input = call->operands[0];
     if (!check_input(input, err))
         return false;
-    if (trace_is_trace_path(input) && call->scene_option)
-        return fail(err, "%s: --%s is for a scene, and a trace is rasterized already", input,
-                    call->scene_option);
+    return !trace_is_trace_path(input) || !call->scene_option ||
+           fail(err, "%s: --%s is for a scene, and a trace is rasterized already", input,
+                call->scene_option);
+}
+
+bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err) {
+    const char *input = call->operands[0];
+    if (!check_pushed_input(call, err))
+        return false;
     /* The RTL stays on the thread that made it, and is too slow to gain from reading ahead. */
     relay *ahead = NULL;
     if (call->bench.engine < ENGINE_RTL && !(ahead = relay_open(sink, err)))

@@ -40,6 +40,8 @@ void show_progress(void *bar, double fraction);
 
 /* Pushes the first operand, a trace or a scene, into the sink. Warnings go round the bar. */
 bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, error *err);
+/* What that checks before it reads anything. */
+bool check_pushed_input(const invocation *call, error *err);
 
 /* Prints the words so that a POSIX shell reads them back as they are. */
 void print_quoted(FILE *out, char *const *words);

@@ -126,7 +126,8 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
 }
 
 static bool run_input(simulation *self, const invocation *call, error *err) {
-    bench *unit = bench_open(&call->bench, err);
+    /* Opening the bench may compile the RTL, which is long to wait for a typo. */
+    bench *unit = check_pushed_input(call, err) ? bench_open(&call->bench, err) : NULL;
     if (!unit)
         return false;
     self->bar = progress_start(stderr);

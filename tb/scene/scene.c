@@ -28,6 +28,10 @@ bool scene_is_builtin(const char *input) {
     return strncasecmp(input, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
 }
 
+bool scene_check_builtin(const char *input, error *err) {
+    return builtin_find(input + strlen(BUILTIN_PREFIX), err) >= 0 || fail_at(err, "%s", input);
+}
+
 void scene_suit_unit(scene_options *options, const char *input, uint32_t features) {
     options->no_srgb |= scene_is_builtin(input) && !(features & TEXSIM_FEATURE_SRGB);
 }

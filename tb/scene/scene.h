@@ -62,6 +62,8 @@ bool scene_share_textures(loaded_scene *self, texsim_layout layout, error *err);
 bool scene_describe(const char *input, FILE *out, error *err);
 
 bool scene_is_builtin(const char *input);
+/* For such an input: fails if there is no scene of its name. */
+bool scene_check_builtin(const char *input, error *err);
 
 /* The built-in scenes are there to be run on any unit, so one without sRGB gets `no_srgb`. */
 void scene_suit_unit(scene_options *options, const char *input, uint32_t features);

@@ -56,8 +56,12 @@ bool scene_builtin(size_t index, const char **name, const char **summary) {
     return true;
 }
 
+int builtin_find(const char *name, error *err) {
+    return names_find(NAMES(builtins), "built-in scene", name, err);
+}
+
 bool builtin_build(world *scene, const char *name, error *err) {
-    int index = names_find(NAMES(builtins), "built-in scene", name, err);
+    int index = builtin_find(name, err);
     if (index >= 0)
         builtins[index].build(scene);
     return index >= 0;

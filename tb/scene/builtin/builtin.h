@@ -6,6 +6,9 @@
 
 bool builtin_build(world *scene, const char *name, error *err);
 
+/* The number of the scene, or -1. */
+int builtin_find(const char *name, error *err);
+
 void builtin_interior(world *scene);
 void builtin_sky(world *scene);
 void builtin_shadow(world *scene);
