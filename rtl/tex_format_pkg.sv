@@ -135,6 +135,11 @@ package tex_format_pkg;
     return {2'b00, {8{has_floats(features) && column < 3}}, has_decoded_formats(features), 24'hffffff};
   endfunction
 
+  // Whether a tile can be smaller than a bus beat.
+  function automatic logic has_raw_beats(features_t features, int unsigned bus_bytes);
+    return bus_bytes > (has_formats(features) ? 8 : 64);
+  endfunction
+
   // A constant where there is only one format, which a FIFO's RAM would hide from synthesis.
   function automatic format_e format_among(features_t features, format_e format);
     return has_formats(features) ? format : FmtRgba8;

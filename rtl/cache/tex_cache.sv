@@ -80,7 +80,7 @@ module tex_cache
     tex_decode_pkg::route_e route;
     logic [3:0] gap;  // the fewest clocks after the fill before
     logic raw, raw_hit;  // the tile is smaller than a beat; and that beat was read before
-    logic [index_bits(RawBeats)-1:0] raw_entry;
+    logic [index_bits(RawBeats)-1:0] raw_entry;  // of a hit
     logic [6:3] offset;
   } fill_t;
 

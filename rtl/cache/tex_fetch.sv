@@ -44,11 +44,12 @@ module tex_fetch
   } read_t;
 
   logic [Banks-1:0] sent_q, waiting, later;
-  logic [RawBeats-1:0] raw_valid_q;
-  beat_address_t raw_tag_q[RawBeats];
-  logic [RawBits-1:0] next_raw_q;
   route_e last_route_q;
-  logic fill_credit, read_credit, fetch, send_read, read_taken;
+  logic fill_credit, read_credit, fetch, send_read, read_taken, raw, raw_hit;
+  logic [RawBits-1:0] raw_entry;
+  logic [2:0] bytes_log2;
+  format_e format;
+  miss_t miss;
   fill_t fill;
   read_t read, head;
 
@@ -57,59 +58,76 @@ module tex_fetch
   assign fetch = misses_valid_i && fill_credit && read_credit;
   assign misses_pop_o = fetch && (waiting & later) == '0;
   assign read_taken = ar_valid_o && ar_ready_i;
-  assign send_read = fetch && !fill.raw_hit;
+  assign send_read = fetch && !raw_hit;
+
+  assign format = format_among(Features, misses_i.format);
+  assign bytes_log2 = tile_bytes_log2(format) == 7 ? 3'd6 : tile_bytes_log2(format);
+  assign raw = has_raw_beats(Features, BusBytes) && 32'(bytes_log2) < BusBits;
+
+  // Chosen by a mask, which is known sooner than the bank's number.
+  always_comb begin
+    miss = '0;
+    for (int b = 0; b < Banks; b++) miss |= waiting[b] && !later[b] ? misses_i.miss[b] : '0;
+  end
+
+  assign read.address = beat_address_t'({miss.address, 3'b0} >> BusBits);
+  assign read.length = raw ? '0 : 4'((32'd1 << bytes_log2 >> BusBits) - 1);
+
+  // The raw beats' tags. A new beat replaces the oldest. That it is new is known late, so its tag
+  // waits for a cycle in a further entry.
+
+  beat_address_t raw_tag_q[RawBeats+1];
+  logic [RawBeats:0] raw_valid_q;
+  logic [RawBits-1:0] oldest_q;
+  logic replacing_q;
 
   always_comb begin
-    automatic logic [BankBits-1:0] bank = BankBits'(lowest_bit(32'(waiting)));
-    automatic miss_t miss = '0;
-    automatic format_e format = format_among(Features, misses_i.format);
-    automatic route_e route = route_of(Features, format, misses_i.half);
-    automatic logic [2:0] bytes_log2 = tile_bytes_log2(format);
-    automatic logic [RawBits-1:0] found = '0;  // at most one entry has the beat
-    if (bytes_log2 == 7) bytes_log2 = 6;
-    // Chosen by a mask, which is known sooner than the bank's number.
-    for (int b = 0; b < Banks; b++) miss |= waiting[b] && !later[b] ? misses_i.miss[b] : '0;
+    {raw_hit, raw_entry} = '0;
+    if (raw)
+      for (int e = 0; e <= RawBeats; e++)
+        if (raw_valid_q[e] && !(replacing_q && e == 32'(oldest_q)))
+          if (!unequal(48'(raw_tag_q[e]), 48'(read.address), $bits(beat_address_t)))
+            {raw_hit, raw_entry} |= {1'b1, e == RawBeats ? oldest_q : RawBits'(e)};
+  end
 
+  always_ff @(posedge clk_i) begin
+    if (replacing_q) begin
+      for (int e = 0; e < RawBeats; e++)
+        if (e == 32'(oldest_q))
+          {raw_valid_q[e], raw_tag_q[e]} <= {raw_valid_q[RawBeats], raw_tag_q[RawBeats]};
+      oldest_q <= 32'(oldest_q) == RawBeats - 1 ? '0 : oldest_q + 1'b1;
+    end
+    if (fetch) raw_tag_q[RawBeats] <= read.address;
+    raw_valid_q[RawBeats] <= send_read && raw;
+    replacing_q <= send_read && raw;
+    if (rst_i || invalidate_i) raw_valid_q <= '0;
+    if (rst_i) {replacing_q, oldest_q} <= '0;
+  end
+
+  always_comb begin
+    automatic route_e route = route_of(Features, format, misses_i.half);
     fill = '{
-        bank: bank,
+        bank: BankBits'(lowest_bit(32'(waiting))),
         line: miss.line,
         release_at: miss.release_at,
         format: format,
         half: misses_i.half,
         route: route,
         gap: gap_between(last_route_q, route),
-        raw: 32'(bytes_log2) < BusBits,
-        raw_hit: 1'b0,
-        raw_entry: next_raw_q,
+        raw: raw,
+        raw_hit: raw_hit,
+        raw_entry: raw_entry,
         offset: miss.address[6:3]
     };
-    read.address = beat_address_t'({miss.address, 3'b0} >> BusBits);
-    read.length = fill.raw ? '0 : 4'((32'd1 << bytes_log2 >> BusBits) - 1);
-    if (fill.raw) begin
-      for (int entry = 0; entry < RawBeats; entry++)
-        if (raw_valid_q[entry] && raw_tag_q[entry] == read.address) begin
-          fill.raw_hit = 1'b1;
-          found |= RawBits'(entry);
-        end
-      if (fill.raw_hit) fill.raw_entry = found;
-    end
   end
 
   always_ff @(posedge clk_i) begin
-    if (fetch) begin
-      sent_q <= misses_pop_o ? '0 : ~later;
-      last_route_q <= fill.route;
-    end
-    if (send_read && fill.raw) begin
-      raw_valid_q[next_raw_q] <= 1'b1;
-      raw_tag_q[next_raw_q] <= read.address;
-      next_raw_q <= next_raw_q == RawBits'(RawBeats - 1) ? '0 : next_raw_q + 1'b1;
-    end
-    if (rst_i || invalidate_i) raw_valid_q <= '0;
     if (rst_i) begin
       sent_q <= '0;
-      next_raw_q <= '0;
       last_route_q <= RouteWords;
+    end else if (fetch) begin
+      sent_q <= misses_pop_o ? '0 : ~later;
+      last_route_q <= fill.route;
     end
   end
 

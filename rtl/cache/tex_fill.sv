@@ -40,7 +40,7 @@ module tex_fill
   localparam int unsigned PartBits = BeatBits < 512 ? BeatBits : 512;
   localparam int unsigned Parts = 256 * Halves / PartBits;
   localparam int unsigned MostDecoding = 8;  // tiles, with their gaps
-  localparam logic HasRaw = has_formats(Features) ? BusBytes > 8 : BusBytes > 64;
+  localparam logic HasRaw = has_raw_beats(Features, BusBytes);
 
   typedef struct packed {
     logic [BankBits-1:0] bank;
@@ -63,6 +63,7 @@ module tex_fill
 
   (* ram_style = "distributed" *)
   logic [BeatBits:0] raw_q[2**index_bits(RawBeats)];  // with the error above the bytes
+  logic [index_bits(RawBeats)-1:0] oldest_raw_q;
 
   // A tile in a raw beat is moved down in pieces of 16 bytes, and the decoder picks among the last
   // 8. It fills at most half of the beat, or one piece.
@@ -97,13 +98,14 @@ module tex_fill
       later_rows_q <= 32'(part_q) >= Parts;
       odd_block_q <= raw && fill_i.offset[3];
     end
-    if (beat && raw) raw_q[fill_i.raw_entry] <= {r_error_i, r_data_i};
+    if (beat && raw) raw_q[oldest_raw_q] <= {r_error_i, r_data_i};
 
     if (rst_i) begin
-      {part_q, gathered_q, popped_q, fills_done_o} <= '0;
+      {part_q, oldest_raw_q, gathered_q, popped_q, fills_done_o} <= '0;
       since_q <= '1;
     end else begin
       if (beat) part_q <= r_last_i ? '0 : part_q + 1'b1;
+      if (beat && raw) oldest_raw_q <= 32'(oldest_raw_q) == RawBeats - 1 ? '0 : oldest_raw_q + 1'b1;
       gathered_q <= fill_pop_o || (beat && 32'(part_q) == Parts - 1);
       popped_q <= fill_pop_o;
       since_q <= fill_pop_o ? 4'd1 : since_q + 4'(since_q != '1);

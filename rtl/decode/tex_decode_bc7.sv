@@ -48,7 +48,7 @@ module tex_decode_bc7
 
   // Stages 1 to 3: the mode, after a wait for BC6H's longer way.
   logic [127:0] block_q2, block_q3;
-  logic [2:0] mode_q3;
+  logic [7:0] mode_q3;  // one-hot; none in the reserved mode
 
   tex_delay #(.T(logic [127:0]), .Latency(2)) delay (
       .clk_i, .enable_i({valid_q[1], valid_i}), .data_i(block_i), .data_o(block_q2)
@@ -57,11 +57,11 @@ module tex_decode_bc7
   always_ff @(posedge clk_i) begin
     if (valid_q[2]) begin
       block_q3 <= block_q2;
-      mode_q3  <= bc7_mode(block_q2[6:0]);
+      mode_q3  <= 8'(block_q2[7:0] != 0) << bc7_mode(block_q2[6:0]);
     end
   end
 
-  // Stage 4: the endpoints as they are stored. Those of a subset that the mode lacks mean nothing.
+  // Stage 4: the endpoints as they are stored.
   function automatic logic [7:0] read(field_t field);
     if (field.bits == 0) return 8'hff;
     if (!field.has_p) return widen_to_byte(block_q3[field.place+:8], int'(field.bits));
@@ -69,26 +69,20 @@ module tex_decode_bc7
   endfunction
 
   function automatic rgba_t stored_end(int e);
-    rgba_t result = '1;
-    logic found = 1'b0;
+    rgba_t result = '0;
     for (int m = 0; m < 8; m++)
-      if (e < 2 * int'(Bc7Modes[m].subset_count)) begin
-        if (!found || mode_q3 == 3'(m))
-          for (int c = 0; c < 4; c++) result[c] = read(Fields[m][e][c]);
-        found = 1'b1;
-      end
+      if (e < 2 * int'(Bc7Modes[m].subset_count) && mode_q3[m])
+        for (int c = 0; c < 4; c++) result[c] |= read(Fields[m][e][c]);
     return result;
   endfunction
 
   rgba_t [2*MaxSubsets-1:0] ends_q4;
   logic [1:0] alpha_lane_q4;
-  logic reserved_q4;
 
   always_ff @(posedge clk_i) begin
     if (valid_q[3]) begin
       for (int e = 0; e < 2 * MaxSubsets; e++) ends_q4[e] <= stored_end(e);
       alpha_lane_q4 <= bc7_alpha_lane(block_q3[7:0]);
-      reserved_q4   <= block_q3[7:0] == 0;
     end
   end
 
@@ -104,7 +98,6 @@ module tex_decode_bc7
     if (valid_q[4]) begin
       ends_o <= ends_q4;
       for (int e = 0; e < 2; e++) ends_o[e] <= rotate(ends_q4[e], alpha_lane_q4);
-      if (reserved_q4) ends_o[3:0] <= '0;
     end
   end
 

@@ -110,12 +110,11 @@ module tex_decode_bptc
   // 64 times a lane's value, plus 32 where the lane rounds.
   typedef logic [13:0] sum_t;
 
-  // total + digit * difference, for a digit in [-2, 2]. It is written as a subtraction whose borrow
-  // completes the negation, so that each bit takes one LUT beside the carry chain.
+  // total + digit * difference, for a digit in [-2, 2], at one LUT a bit.
   function automatic logic [10:0] add_digit(logic [10:0] total, logic [8:0] difference,
                                             digit_t digit);
     logic [10:0] multiple = digit.zero ? '0 : 11'(signed'(difference)) << digit.two;
-    return 11'(({total, 1'b0} - ({multiple, 1'b0} ^ {12{!digit.negative}})) >> 1);
+    return 11'(tex_stage_pkg::add_or_subtract(32'(total), 32'(multiple), digit.negative));
   endfunction
 
   // The lowest digit comes first and the sum last, which keeps each addition narrow.

@@ -66,10 +66,9 @@ package tex_decode_pkg;
     logic [StepTexels-1:0][2:0] indices;
   } points_t;
 
-  // a + b, as a subtraction. That keeps the operands in their order through synthesis, so that the
-  // logic which makes b shares a LUT with the addition, beside the carry chain.
+  // For a `b` whose logic is to share the addition's LUTs.
   function automatic logic [15:0] plus(logic [15:0] a, logic [15:0] b);
-    return 16'(({a, 1'b0} - {~b, 1'b1}) >> 1);
+    return 16'(tex_stage_pkg::add_or_subtract(32'(a), 32'(b), 1'b0));
   endfunction
 
   // Widens the low 4 to 8 bits of `field` to 8, by repeating the high ones. `bits` is a constant.

@@ -163,9 +163,11 @@ always_comb begin
           {fill.raw_entry, fill.offset[5:3]} == '0;
   end
   reads_sound &= reads == open_q + queued_reads_count;
-  raw_sound = dut.fetcher.next_raw_q == '0 && (!Raw || !dut.fetcher.raw_valid_q[0] ||
-      (gives(beat, beat.tile & 2'b10, fresh_q) &&
-      (AddressBits'(dut.fetcher.raw_tag_q[0]) << BusBits) == address_of(beat.tile)));
+  raw_sound = {dut.fetcher.oldest_q, dut.filler.oldest_raw_q} == '0 &&
+      (dut.fetcher.replacing_q || !dut.fetcher.raw_valid_q[1]);
+  if (Raw && dut.fetcher.raw_valid_q[dut.fetcher.replacing_q])
+    raw_sound &= gives(beat, beat.tile & 2'b10, fresh_q) && address_of(beat.tile) ==
+        AddressBits'(dut.fetcher.raw_tag_q[dut.fetcher.replacing_q]) << BusBits;
 
   misses_sound = dut.misses_valid || dut.fetcher.sent_q == '0;
   miss_entries = '0;
