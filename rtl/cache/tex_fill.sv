@@ -90,7 +90,8 @@ module tex_fill
       automatic logic [BeatBits:0] source =
           raw_hit ? raw_q[fill_i.raw_entry] : {r_error_i, r_data_i};
       for (int p = 0; p < Parts; p++)
-        if (32'(part_q) % Parts == p) bytes_q[PartBits*p+:PartBits] <= part_of(source[BeatBits-1:0]);
+        if (32'(part_q) % Parts == p)
+          bytes_q[PartBits*p+:PartBits] <= part_of(source[BeatBits-1:0]);
       target_q <= {fill_i.bank, fill_i.line, source[BeatBits] || (part_q != '0 && target_q.error)};
       route_q <= fill_i.route;
       format_q <= fill_i.format;

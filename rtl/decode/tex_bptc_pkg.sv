@@ -6,10 +6,10 @@ package tex_bptc_pkg;
   localparam int MaxSubsets = 3;
 
   // A weight in 64ths, less 32, as three digits in base 4, each in two's complement. The two low
-  // ones lie in [-2, 1] and the high one in [-2, 2], so each multiplies by a shift and an inversion.
+  // lie in [-2, 1] and the high one in [-2, 2], so each multiplies by a shift and an inversion.
   typedef logic [6:0] weight_t;
 
-  // Adding 2 to a digit carries where it is to be negative, and inverting its bit 1 takes that back.
+  // Adding 2 to a digit carries where it is to be negative, and the XOR takes the 2 back.
   function automatic weight_t encode_weight(int weight);
     return weight_t'((weight - 32 + 'b1010) ^ 'b1010);
   endfunction

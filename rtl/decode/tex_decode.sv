@@ -17,7 +17,7 @@ module tex_decode
     input  logic                 half_i,        // which line of a BC6H tile
     input  logic                 later_rows_i,  // stored words are the second half of their line
     input  logic                 odd_block_i,   // a tile of 8 bytes starts at byte 8
-    input  texels_t [Halves-1:0] bytes_i,       // the first lowest; those past the tile mean nothing
+    input  texels_t [Halves-1:0] bytes_i,       // the first lowest; any past the tile are junk
     output logic                 valid_o,
     output texels_t [1:0]        line_o
 );

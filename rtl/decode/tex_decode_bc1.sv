@@ -63,24 +63,21 @@ module tex_decode_bc1
     return {high.quotient, Thirds[{high.remainder, triple[3:0]}].quotient};
   endfunction
 
-  function automatic texels_t texels(logic second_step);
-    rgb_t [3:0] colors = {24'd0, halfway_q1, ends_q1};
-    texels_t result;
-    if (four_colors_q1)
-      for (int e = 0; e < 2; e++)
-        for (int c = 0; c < 3; c++) colors[2+e][c] = third(triples_q1[e][c]);
-    for (int k = 0; k < StepTexels; k++) begin
-      logic [1:0] index = indices_q1[second_step][k];
-      logic is_hole = punchthrough_q1 && !four_colors_q1 && index == 3;
-      logic [3:0] alpha = alphas_q1[second_step][k] | {4{!has_alpha_block_q1 && !is_hole}};
-      result[k] = {alpha, alpha, colors[index]};
-    end
-    return result;
-  endfunction
-
   always_ff @(posedge clk_i) begin
-    if (valid_q != '0) texels_o <= texels(valid_q[2]);
-    else texels_o <= '0;
+    texels_o <= '0;
+    if (valid_q != '0) begin
+      automatic rgb_t [1:0] between = {24'd0, halfway_q1};
+      if (four_colors_q1)
+        for (int e = 0; e < 2; e++)
+          for (int c = 0; c < 3; c++) between[e][c] = third(triples_q1[e][c]);
+      for (int k = 0; k < StepTexels; k++) begin
+        automatic logic [1:0] index = indices_q1[valid_q[2]][k];
+        automatic logic is_hole = punchthrough_q1 && !four_colors_q1 && index == 3;
+        automatic logic [3:0] alpha =
+            alphas_q1[valid_q[2]][k] | {4{!has_alpha_block_q1 && !is_hole}};
+        texels_o[k] <= {alpha, alpha, index[1] ? between[index[0]] : ends_q1[index[0]]};
+      end
+    end
   end
 
 endmodule

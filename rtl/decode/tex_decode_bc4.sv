@@ -40,7 +40,8 @@ module tex_decode_bc4
   span_t span_q1;
   logic [1:0][StepTexels-1:0][2:0] indices_q1;
 
-  always_ff @(posedge clk_i) if (valid_i) {indices_q1, span_q1} <= {block_i[63:16], span(block_i[15:0])};
+  always_ff @(posedge clk_i)
+    if (valid_i) {indices_q1, span_q1} <= {block_i[63:16], span(block_i[15:0])};
 
   // Stage 2: the same from the step's first point.
   span_t span_q2;

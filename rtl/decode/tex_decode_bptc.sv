@@ -26,19 +26,12 @@ module tex_decode_bptc
   typedef struct packed {logic is_bc7, is_signed, is_blue;} control_t;
 
   logic is_bc7;
-  control_t control_q5, control_q7;
+  control_t [7:1] control_q;
 
   assign is_bc7 = !Bc6h || (Bc7 && is_bc7_i);
 
-  tex_delay #(.T(control_t), .Latency(5)) ends_delay (
-      .clk_i,
-      .enable_i({valid_q[4:1], valid_i}),
-      .data_i  ({is_bc7, is_signed_i, channel_i[1]}),
-      .data_o  (control_q5)
-  );
-  tex_delay #(.T(control_t), .Latency(2)) sums_delay (
-      .clk_i, .enable_i(valid_q[6:5]), .data_i(control_q5), .data_o(control_q7)
-  );
+  always_ff @(posedge clk_i)
+    control_q <= {control_q[6:1], valid_i ? {is_bc7, is_signed_i, channel_i[1]} : control_q[1]};
 
   // Stages 1 to 5: the endpoints.
   logic [3:0][15:0] bc6h_q5;
@@ -73,28 +66,25 @@ module tex_decode_bptc
 
   function automatic rgba_t endpoint(int number);
     rgba_t result = bc7_q5[number];
-    if (Bc6h && !control_q5.is_bc7 && number < 4) result[1:0] = bc6h_q5[number%4];
+    if (Bc6h && !control_q[5].is_bc7 && number < 4) result[1:0] = bc6h_q5[number%4];
     return result;
   endfunction
 
-  function automatic line_t [Lanes-1:0] lines(rgba_t a, rgba_t b);
-    line_t [Lanes-1:0] result;
-    for (int lane = 0; lane < Lanes; lane++) begin
-      logic rounds = control_q5.is_bc7 || lane != 1;
-      result[lane].sum = 9'((10'({a[lane], 1'b1}) + 10'({b[lane], rounds})) >> 1);
-      result[lane].difference = 9'(b[lane]) - 9'(a[lane]);
-    end
-    return result;
+  function automatic line_t line_between(logic [7:0] a, logic [7:0] b, logic rounds);
+    return {9'((10'({a, 1'b1}) + 10'({b, rounds})) >> 1), 9'(b) - 9'(a)};
   endfunction
 
-  line_t [Lanes-1:0] lines_q6[MaxSubsets];
+  line_t [MaxSubsets-1:0][Lanes-1:0] lines_q6;
   logic [StepTexels-1:0][1:0] subsets_q6;
   weight_t [StepTexels-1:0][Lanes-1:0] weights_q6;
 
   always_ff @(posedge clk_i)
     if (valid_q[5])
-      for (int s = 0; s < MaxSubsets; s++)
-        lines_q6[s] <= lines(endpoint(2 * s), endpoint(2 * s + 1));
+      for (int s = 0; s < MaxSubsets; s++) begin
+        automatic rgba_t a = endpoint(2 * s), b = endpoint(2 * s + 1);
+        for (int lane = 0; lane < Lanes; lane++)
+          lines_q6[s][lane] <= line_between(a[lane], b[lane], control_q[5].is_bc7 || lane != 1);
+      end
 
   tex_decode_weights u_weights (
       .clk_i,
@@ -119,26 +109,26 @@ module tex_decode_bptc
 
   // The lowest digit comes first and the sum last, which keeps each addition narrow.
   function automatic sum_t interpolate(line_t line, weight_t weight);
-    logic [9:0] low = 10'(add_digit('0, line.difference, digit_of(weight, 0)));
-    logic [10:0] middle = add_digit(11'(signed'(low[9:2])), line.difference, digit_of(weight, 1));
-    logic [9:0] high = 10'(add_digit(11'(signed'(middle[10:2])), line.difference, digit_of(weight, 2)));
+    logic [8:0] difference = line.difference;
+    logic [9:0] low = 10'(add_digit('0, difference, digit_of(weight, 0)));
+    logic [10:0] middle = add_digit(11'(signed'(low[9:2])), difference, digit_of(weight, 1));
+    logic [9:0] high = 10'(add_digit(11'(signed'(middle[10:2])), difference, digit_of(weight, 2)));
     return {9'(plus(16'(high[9:1]), 16'(line.sum))), high[0], middle[1:0], low[1:0]};
   endfunction
 
   // Alpha is the same throughout a block of three subsets.
-  function automatic sum_t [Lanes-1:0] texel(logic [1:0] subset, weight_t [Lanes-1:0] weights);
-    line_t [Lanes-1:0] chosen = subset[0] ? lines_q6[1] : lines_q6[0];
-    sum_t [Lanes-1:0] result;
-    if (subset[1]) chosen[2:0] = lines_q6[2][2:0];
-    for (int lane = 0; lane < Lanes; lane++) result[lane] = interpolate(chosen[lane], weights[lane]);
-    return result;
+  function automatic line_t line_of(logic [1:0] subset, int lane);
+    if (subset[1] && lane != 3) return lines_q6[2][lane];
+    return subset[0] ? lines_q6[1][lane] : lines_q6[0][lane];
   endfunction
 
-  sum_t [Lanes-1:0] sums_q7[StepTexels];
+  sum_t [StepTexels-1:0][Lanes-1:0] sums_q7;
 
   always_ff @(posedge clk_i)
     if (valid_q[7:6] != '0)
-      for (int k = 0; k < StepTexels; k++) sums_q7[k] <= texel(subsets_q6[k], weights_q6[k]);
+      for (int k = 0; k < StepTexels; k++)
+        for (int lane = 0; lane < Lanes; lane++)
+          sums_q7[k][lane] <= interpolate(line_of(subsets_q6[k], lane), weights_q6[k][lane]);
 
   // Stage 8: the texels.
   localparam logic [15:0] Binary16One = 16'h3c00;
@@ -155,17 +145,17 @@ module tex_decode_bptc
 
   always_ff @(posedge clk_i) begin
     bc6h_o <= '0;
-    if (Bc6h && valid_q[8:7] != '0 && !control_q7.is_bc7)
+    if (Bc6h && valid_q[8:7] != '0 && !control_q[7].is_bc7)
       for (int k = 0; k < StepTexels; k++) begin
         automatic logic [15:0] value =
-            to_binary16(sums_q7[k][1], sums_q7[k][0][13:6], control_q7.is_signed);
-        bc6h_o[k] <= {control_q7.is_blue ? Binary16One : value, value};
+            to_binary16(sums_q7[k][1], sums_q7[k][0][13:6], control_q[7].is_signed);
+        bc6h_o[k] <= {control_q[7].is_blue ? Binary16One : value, value};
       end
   end
 
   always_ff @(posedge clk_i) begin
     bc7_o <= '0;
-    if (Bc7 && valid_q[8:7] != '0 && control_q7.is_bc7)
+    if (Bc7 && valid_q[8:7] != '0 && control_q[7].is_bc7)
       for (int k = 0; k < StepTexels; k++)
         for (int lane = 0; lane < Lanes; lane++) bc7_o[k][lane] <= sums_q7[k][lane][13:6];
   end

@@ -23,12 +23,12 @@ module tex_decode_channel
     channel_kind_e kind;
   } control_t;
 
-  control_t control_q[1:7];
+  control_t control;
+  control_t [7:1] control_q;
 
-  always_ff @(posedge clk_i) begin
-    if (valid_i) control_q[1] <= {!Bc4 || (Eac && is_eac_i), is_green_i, kind_i};
-    for (int n = 1; n < 7; n++) if (valid_q[n]) control_q[n+1] <= control_q[n];
-  end
+  assign control = {!Bc4 || (Eac && is_eac_i), is_green_i, kind_i};
+
+  always_ff @(posedge clk_i) control_q <= {control_q[6:1], valid_i ? control : control_q[1]};
 
   // Stages 1 to 4: the points.
   logic [63:0] block_q1;
@@ -108,10 +108,14 @@ module tex_decode_channel
   // Stages 6 and 7: both steps' values, held for the two steps of the look-up.
   logic [7:0][15:0] palette_q7;
 
-  always_ff @(posedge clk_i) if (valid_q[5]) values_q6 <= values_q5;
-  always_ff @(posedge clk_i) if (valid_q[6]) palette_q7 <= {values_q5, values_q6};
-  always_ff @(posedge clk_i) if (valid_q[6:5] != '0) indices_q6 <= indices_q5;
-  always_ff @(posedge clk_i) if (valid_q[7:6] != '0) indices_q7 <= indices_q6;
+  always_ff @(posedge clk_i) begin
+    if (valid_q[7:5] != '0) begin
+      if (valid_q[6]) palette_q7 <= {values_q5, values_q6};
+      indices_q7 <= indices_q6;
+      indices_q6 <= indices_q5;
+      values_q6  <= values_q5;
+    end
+  end
 
   // Stage 8: the texels.
   always_ff @(posedge clk_i) begin

@@ -16,10 +16,8 @@ module tex_decode_direct
   logic [2:1] valid_q;
   always_ff @(posedge clk_i) valid_q <= {valid_q[1], valid_i};
 
-  function automatic rgba_t spread(int k);
-    logic [1:0][StepTexels-1:0][15:0] pairs = bytes_i[0];
-    logic [1:0][StepTexels-1:0][7:0] singles = bytes_i[0][3:0];
-    return one_byte_i ? 32'(singles[second_step_i][k]) : 32'(pairs[second_step_i][k]);
+  function automatic rgba_t spread(int texel);
+    return one_byte_i ? 32'(bytes_i[0][texel/4][texel%4]) : 32'(bytes_i[0][texel/2][texel%2*2+:2]);
   endfunction
 
   texels_t [Halves-1:0] words_q1, words_q2;
@@ -29,7 +27,8 @@ module tex_decode_direct
       words_q1 <= bytes_i;
       if (spread_i)
         for (int half = 0; half < Halves; half++)
-          for (int k = 0; k < StepTexels; k++) words_q1[half][k] <= spread(k);
+          for (int k = 0; k < StepTexels; k++)
+            words_q1[half][k] <= second_step_i ? spread(StepTexels + k) : spread(k);
     end
   end
 

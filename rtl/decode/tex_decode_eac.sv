@@ -73,7 +73,8 @@ module tex_decode_eac
       automatic logic [15:0] origin =
           plus(16'(base_q1), valid_q[1] ? 16'd1 - in_steps(8'(multiplier_q1)) : '0);
       for (int i = 0; i < 4; i++) begin
-        automatic logic [12:0] value = 13'(plus(origin, in_steps(products_q1[i]) ^ {16{valid_q[1]}}));
+        automatic logic [15:0] change = in_steps(products_q1[i]) ^ {16{valid_q[1]}};
+        automatic logic [12:0] value = 13'(plus(origin, change));
         values_q2[i] <= value[11] ? '1 : value[10:0];
         negative_q2[i] <= value[12];
       end

@@ -158,12 +158,7 @@ module tex_decode_etc
   end
 
   tex_decode_planar u_planar (
-      .clk_i,
-      .valid_i (valid_q[1]),
-      .origin_i({word_q1[62:56], word_q1[54:48], word_q1[44:43], word_q1[41:39]}),
-      .right_i ({word_q1[38:34], word_q1[32:19]}),
-      .below_i (word_q1[18:0]),
-      .texels_o(plane_q4)
+      .clk_i, .valid_i(valid_q[1]), .word_i(word_q1), .texels_o(plane_q4)
   );
 
   // Stages 5 and 6: the texels. The two ends of the clamp are a register's set and the next one's

@@ -48,7 +48,8 @@ module tex_decode_weights
     logic [2:0] mode = bc7_mode(block_i[6:0]);
     logic [Lanes-1:0] alpha_lane = Lanes'(1) << bc7_alpha_lane(block_i[7:0]);
     logic one_subset = block_i[1:0] == 2'b11;
-    layout_t result = {one_subset ? 2'd1 : 2'd2, 6'(block_i[81:77]), one_subset ? 2'd2 : 2'd1, 4'd0};
+    layout_t result =
+        {one_subset ? 2'd1 : 2'd2, 6'(block_i[81:77]), one_subset ? 2'd2 : 2'd1, 4'd0};
     if (!is_bc7_i) return result;
     for (int m = 0; m < 8; m++)
       if (mode == 3'(m)) begin
