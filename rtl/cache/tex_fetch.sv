@@ -86,7 +86,7 @@ module tex_fetch
     if (raw)
       for (int e = 0; e <= RawBeats; e++)
         if (raw_valid_q[e] && !(replacing_q && e == 32'(oldest_q)))
-          if (!unequal(48'(raw_tag_q[e]), 48'(read.address), $bits(beat_address_t)))
+          if (!unequal(64'(raw_tag_q[e]), 64'(read.address), $bits(beat_address_t)))
             {raw_hit, raw_entry} |= {1'b1, e == RawBeats ? oldest_q : RawBits'(e)};
   end
 
