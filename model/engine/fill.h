@@ -116,8 +116,8 @@ TEX_INLINE void tex_take_beat(texsim_unit *unit, const tex_miss *fill,
 
 /* Returns what a pass that waits for a fill in this cycle is waiting for. */
 TEX_INLINE texsim_counter tex_fill(texsim_unit *unit, const texsim_inputs *inputs) {
-    const tex_miss *fill = tex_released_fill(unit);
-    if (!fill || (!fill->raw_hit && !inputs->r_data))
+    const tex_miss *fill = queue_head(&unit->fill_queue);
+    if ((!inputs->r_data && !fill->raw_hit) || !tex_released_fill(unit))
         return TEXSIM_CYCLE_MEMORY_LATENCY;
     if (!tex_decoder_has_room(unit, fill))
         return TEXSIM_CYCLE_DECODE;
