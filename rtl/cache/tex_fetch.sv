@@ -74,33 +74,37 @@ module tex_fetch
   assign read.length = raw ? '0 : 4'((32'd1 << bytes_log2 >> BusBits) - 1);
 
   // The raw beats' tags. A new beat replaces the oldest. That it is new is known late, so its tag
-  // waits for a cycle in a further entry.
+  // waits for a cycle in a register of its own.
 
-  beat_address_t raw_tag_q[RawBeats+1];
-  logic [RawBeats:0] raw_valid_q;
+  beat_address_t raw_tag_q[RawBeats], new_tag_q;
+  logic [RawBeats-1:0] raw_valid_q;
   logic [RawBits-1:0] oldest_q;
-  logic replacing_q;
+  logic replacing_q, new_valid_q;
 
+  function automatic logic is_wanted(beat_address_t tag);
+    return !unequal(64'(tag), 64'(read.address), $bits(beat_address_t));
+  endfunction
+
+  // At most one tag is the wanted one.
   always_comb begin
     {raw_hit, raw_entry} = '0;
-    if (raw)
-      for (int e = 0; e <= RawBeats; e++)
-        if (raw_valid_q[e] && !(replacing_q && e == 32'(oldest_q)))
-          if (!unequal(64'(raw_tag_q[e]), 64'(read.address), $bits(beat_address_t)))
-            {raw_hit, raw_entry} |= {1'b1, e == RawBeats ? oldest_q : RawBits'(e)};
+    if (raw) begin
+      if (new_valid_q && is_wanted(new_tag_q)) {raw_hit, raw_entry} = {1'b1, oldest_q};
+      for (int e = 0; e < RawBeats; e++)
+        if (raw_valid_q[e] && !(replacing_q && e == 32'(oldest_q)) && is_wanted(raw_tag_q[e]))
+          {raw_hit, raw_entry} |= {1'b1, RawBits'(e)};
+    end
   end
 
   always_ff @(posedge clk_i) begin
     if (replacing_q) begin
-      for (int e = 0; e < RawBeats; e++)
-        if (e == 32'(oldest_q))
-          {raw_valid_q[e], raw_tag_q[e]} <= {raw_valid_q[RawBeats], raw_tag_q[RawBeats]};
+      raw_tag_q[oldest_q] <= new_tag_q;
+      raw_valid_q[oldest_q] <= new_valid_q;
       oldest_q <= 32'(oldest_q) == RawBeats - 1 ? '0 : oldest_q + 1'b1;
     end
-    if (fetch) raw_tag_q[RawBeats] <= read.address;
-    raw_valid_q[RawBeats] <= send_read && raw;
-    replacing_q <= send_read && raw;
-    if (rst_i || invalidate_i) raw_valid_q <= '0;
+    if (fetch) new_tag_q <= read.address;
+    {replacing_q, new_valid_q} <= {2{send_read && raw}};
+    if (rst_i || invalidate_i) {raw_valid_q, new_valid_q} <= '0;
     if (rst_i) {replacing_q, oldest_q} <= '0;
   end
 

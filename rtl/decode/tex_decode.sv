@@ -37,7 +37,8 @@ module tex_decode
   // The parts with less to do take a pass later, so that all finish together. A 16-byte tile other
   // than BC6H or BC7 is two blocks: alpha and then colour, or red and then green.
 
-  localparam int EtcStart = 2, Bc1Start = BlockLatency - Bc1Latency;
+  localparam int EtcLatency = 7;  // to the line, as the others
+  localparam int EtcStart = BlockLatency - EtcLatency, Bc1Start = BlockLatency - Bc1Latency;
 
   typedef struct packed {
     format_e format;
@@ -78,6 +79,7 @@ module tex_decode
   );
 
   if (Features.bc) begin : g_bc
+    // The gaps between tiles keep these from meeting a BC1 tile, which comes straight in.
     logic has_alpha_block;
     assign has_alpha_block = valid_q[Bc1Start] && bc1_pass.format inside {FmtBc2, FmtBc3};
 

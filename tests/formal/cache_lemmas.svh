@@ -164,10 +164,10 @@ always_comb begin
   end
   reads_sound &= reads == open_q + queued_reads_count;
   raw_sound = {dut.fetcher.oldest_q, dut.filler.oldest_raw_q} == '0 &&
-      (dut.fetcher.replacing_q || !dut.fetcher.raw_valid_q[1]);
-  if (Raw && dut.fetcher.raw_valid_q[dut.fetcher.replacing_q])
-    raw_sound &= gives(beat, beat.tile & 2'b10, fresh_q) && address_of(beat.tile) ==
-        AddressBits'(dut.fetcher.raw_tag_q[dut.fetcher.replacing_q]) << BusBits;
+      (dut.fetcher.replacing_q || !dut.fetcher.new_valid_q);
+  if (Raw && (dut.fetcher.replacing_q ? dut.fetcher.new_valid_q : dut.fetcher.raw_valid_q[0]))
+    raw_sound &= gives(beat, beat.tile & 2'b10, fresh_q) && address_of(beat.tile) >> BusBits ==
+        (dut.fetcher.replacing_q ? dut.fetcher.new_tag_q : dut.fetcher.raw_tag_q[0]);
 
   misses_sound = dut.misses_valid || dut.fetcher.sent_q == '0;
   miss_entries = '0;
