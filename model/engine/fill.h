@@ -57,7 +57,8 @@ TEX_INLINE void tex_fetch(texsim_unit *unit) {
     fill->route = unit->r.last_route = route;
 
     int32_t beats_log2 = tex_read_bytes_log2(fill) - unit->bus_bits;
-    if (beats_log2 < 0)
+    fill->raw = beats_log2 < 0;
+    if (fill->raw)
         tex_find_raw_beat(unit, fill);
     if (!fill->raw_hit)
         *(tex_read *)queue_push(&unit->read_queue, ready_at) = (tex_read){
@@ -93,10 +94,10 @@ TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const ui
 TEX_INLINE void tex_take_beat(texsim_unit *unit, const tex_miss *fill,
                               const texsim_inputs *inputs) {
     uint32_t bus_bytes = unit->config.bus_bytes;
-    unit->outputs.counters[fill->raw_hit ? TEXSIM_COUNT_RAW_HITS : TEXSIM_COUNT_BEATS]++;
-
-    if (tex_read_bytes_log2(fill) < unit->bus_bits) {
+    unit->outputs.counters[TEXSIM_COUNT_BEATS] += !fill->raw_hit;
+    if (fill->raw) {
         tex_raw_beat *beat = &unit->raw_beats[fill->raw_entry];
+        unit->outputs.counters[TEXSIM_COUNT_RAW_HITS] += fill->raw_hit;
         if (!fill->raw_hit) {
             memcpy(beat->bytes, inputs->r_data, bus_bytes);
             beat->error = inputs->r_error;
@@ -117,10 +118,14 @@ TEX_INLINE void tex_take_beat(texsim_unit *unit, const tex_miss *fill,
 /* Returns what a pass that waits for a fill in this cycle is waiting for. */
 TEX_INLINE texsim_counter tex_fill(texsim_unit *unit, const texsim_inputs *inputs) {
     const tex_miss *fill = queue_head(&unit->fill_queue);
-    if ((!inputs->r_data && !fill->raw_hit) || !tex_released_fill(unit))
+    if (!inputs->r_data && !fill->raw_hit)
         return TEXSIM_CYCLE_MEMORY_LATENCY;
-    if (!tex_decoder_has_room(unit, fill))
-        return TEXSIM_CYCLE_DECODE;
+    if (!unit->outputs.r_ready) { /* which would answer both */
+        if (!tex_released_fill(unit))
+            return TEXSIM_CYCLE_MEMORY_LATENCY;
+        if (!tex_decoder_has_room(unit, fill))
+            return TEXSIM_CYCLE_DECODE;
+    }
     tex_take_beat(unit, fill, inputs);
     return fill->raw_hit ? TEXSIM_CYCLE_DECODE : TEXSIM_CYCLE_MEMORY_BANDWIDTH;
 }

@@ -52,8 +52,8 @@ typedef struct tex_miss {
     /* The rest is set by fetch. */
     tex_route route;
     uint8_t gap;       /* the fewest cycles after the fill before */
-    uint8_t raw_entry; /* where the tile is smaller than a beat */
-    bool raw_hit;
+    bool raw, raw_hit; /* the tile is smaller than a beat; and that beat was read before */
+    uint8_t raw_entry;
 } tex_miss;
 
 typedef struct tex_read {
