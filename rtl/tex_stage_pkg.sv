@@ -354,10 +354,6 @@ package tex_stage_pkg;
     return f[30:23] == '1 ? {f[31:24], 24'h7fffff} : f;
   endfunction
 
-  function automatic float_t sanitize(float_t f);
-    return finite(flush(f));
-  endfunction
-
   // Of a float that is normal or zero.
   function automatic logic [23:0] mantissa_of(logic [30:0] magnitude);
     return {magnitude[30:23] != '0, magnitude[22:0]};

@@ -22,9 +22,22 @@ module tex_state
     output shading_t     shading_o
 );
 
+  // Bit n: stage n holds a quad, and one that may need a border colour or a reference depth.
   logic [4:1] valid_q;
+  logic [3:1] colored_q;
+  logic fetch, compare, colored;
+
+  function automatic logic has_border(wrap_e [2:0] wrap);
+    return wrap[0] >= WrapClampToBorder || wrap[1] >= WrapClampToBorder ||
+        wrap[2] >= WrapClampToBorder;
+  endfunction
+
+  assign fetch = Features.fetch && request_i.quad.op == OpFetch;
+  assign compare = Features.compare && request_i.quad.compare;
+  assign colored = valid_i && (fetch || compare || has_border(request_i.sampler.wrap));
 
   tex_valids #(.Latency(4)) valids (.clk_i, .rst_i, .valid_i, .valid_o(valid_q));
+  tex_valids #(.Latency(3)) coloreds (.clk_i, .rst_i, .valid_i(colored), .valid_o(colored_q));
 
   assign valid_o = valid_q[2];
   assign shading_valid_o = valid_q[4];
@@ -48,15 +61,18 @@ module tex_state
     if (valid_i) begin
       automatic target_e target = request_i.texture.target;
       automatic float_t lod = request_i.quad.lod;
-      automatic logic fetch = Features.fetch && request_i.quad.op == OpFetch;
-      automatic logic compare = Features.compare && request_i.quad.compare;
       texture_q <= request_i.texture;
       texture_q.format <= format_among(Features, request_i.texture.format);
       if (!Features.border_texels) texture_q.border <= 1'b0;
       if (!Features.srgb) texture_q.srgb <= 1'b0;
       sampler_q <= request_i.sampler;
-      colors_q <= {request_i.quad.depths[0], fetch ? '0 : request_i.sampler.border_color};
-      if (compare) colors_q[3:1] <= request_i.quad.depths[3:1];
+      if (colored)
+        for (int c = 0; c < 5; c++) begin
+          automatic logic is_depth = c == 4 || (compare && c > 0);
+          automatic float_t color =
+              is_depth ? request_i.quad.depths[c%4] : request_i.sampler.border_color[c%4];
+          colors_q[c] <= fetch && !is_depth ? '0 : flush(color);
+        end
       lod_q[31:23] <= is_nan(lod[30:0]) ? '0 : {lod[31], lod[30:23] > 133 ? 8'd133 : lod[30:23]};
       lod_q[22:0] <= lod[30:23] >= 133 ? '0 : lod[22:0];
       offset_q <= Features.offset ? request_i.quad.offset : '0;
@@ -213,11 +229,15 @@ module tex_state
 
   for (genvar c = 0; c < 5; c++) begin : g_color
     if (c < 4 || Features.compare) begin : g_present
+      range_t range_q;
+
+      always_ff @(posedge clk_i) if (colored_q[1]) range_q <= range_of(2'(c), c > 0 && compare_q);
+
       tex_to_channel #(.Features(Features)) convert (
           .clk_i,
-          .enable_i(valid_q[3:1]),
+          .enable_i(colored_q),
           .float_i(colors_q[c]),
-          .range_i(range_of(2'(c), c > 0 && compare_q)),
+          .range_i(range_q),
           .texel_o(colors[c])
       );
     end else begin : g_absent

@@ -21,13 +21,17 @@ static void put_axes(expected *self, const tex_state *state, const texsim_quad *
     }
 }
 
+/* The RTL converts a border colour only where a tap can take it. */
 static void put_colors(expected *self, const tex_state *state, const texsim_quad *quad) {
+    bool bordered = false;
+    for (int axis = 0; axis < 3 && !state->cube; axis++)
+        bordered |= state->axes[axis].wrap >= TEXSIM_WRAP_CLAMP_TO_BORDER;
     for (int c = 0; c < 5; c++) {
         bool is_depth = state->compare && c > 0;
         bool is_read =
             c < 4 && state->fields[c].bits && (!state->one_channel || c == state->channel);
         vec depth = tex_to_channel(state, 0, (vec)(quad->ref[c % 4] - (fvec){0}));
-        if (is_depth || is_read)
+        if (is_depth || (is_read && bordered))
             put_texel(self, "colors", state->stored_number,
                       (is_depth ? depth : tex_border_color(state, c))[0], c, NONE, NONE);
     }
