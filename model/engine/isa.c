@@ -5,10 +5,10 @@
 #include <string.h>
 
 static const tex_isa isas[] = {
-    {"baseline", tex_sample_baseline, tex_tick_baseline, tex_workspace_bytes_baseline},
+    {"baseline", tex_sample_baseline, tex_tick_baseline, &tex_round_bytes_baseline},
 #ifdef __x86_64__
-    {"avx2", tex_sample_avx2, tex_tick_avx2, tex_workspace_bytes_avx2},
-    {"avx512", tex_sample_avx512, tex_tick_avx512, tex_workspace_bytes_avx512},
+    {"avx2", tex_sample_avx2, tex_tick_avx2, &tex_round_bytes_avx2},
+    {"avx512", tex_sample_avx512, tex_tick_avx512, &tex_round_bytes_avx512},
 #endif
 };
 

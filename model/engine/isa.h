@@ -17,10 +17,8 @@ typedef void tex_sample_function(const texsim_texture_descriptor *texture, const
                                  const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                                  size_t stride, size_t count, texsim_response *responses);
 typedef void tex_tick_function(texsim_unit *unit, const texsim_inputs *inputs);
-typedef size_t tex_size_function(size_t rounds);
 
-tex_size_function tex_workspace_bytes_baseline, tex_workspace_bytes_avx2,
-    tex_workspace_bytes_avx512;
+extern const size_t tex_round_bytes_baseline, tex_round_bytes_avx2, tex_round_bytes_avx512;
 tex_sample_function tex_sample_baseline, tex_sample_avx2, tex_sample_avx512;
 tex_tick_function tex_tick_baseline, tex_tick_avx2, tex_tick_avx512;
 
@@ -28,7 +26,7 @@ typedef struct tex_isa {
     const char *name;
     tex_sample_function *sample;
     tex_tick_function *tick;
-    tex_size_function *workspace_bytes;
+    const size_t *round_bytes;
 } tex_isa;
 
 const tex_isa *tex_chosen_isa(void);

@@ -51,9 +51,13 @@ TEX_INLINE void tex_address_next_round(const tex_state *state, tex_party *party,
     party->probes += running & (int32_t)footprint->routing.counted;
 }
 
+TEX_INLINE const void *tex_group_of(const void *vector, size_t member) {
+    return (const vec_group *)vector + member;
+}
+
 /* Of a value that is the same in all slots. */
 TEX_INLINE int32_t tex_of_member(const vec *all, size_t member) {
-    return ((const int32_t *)all)[4 * member];
+    return *(const int32_t *)tex_group_of(all, member);
 }
 
 /* With no tag and no error. */

@@ -22,6 +22,7 @@ typedef struct tex_reply {
 
 struct tex_round {
     tex_round *first, *next; /* of its party */
+    tex_round *next_party;   /* its first round, where that has been made */
     const tex_state *state;
     uint32_t members;
     uint32_t last_probes; /* bit 4 x member: the quad has no more */
@@ -42,12 +43,9 @@ struct tex_round {
     tex_footprint_v footprint;
     tex_lookups_v lookups[TEX_MAX_BANKS / 4]; /* of the next pass */
     tex_reply reply;                          /* only in a party's first round */
-    tex_addresses_v addresses;                /* only for an observer */
-};
-
-struct tex_workspace {
-    tex_party parties[TEX_PARTIES_AHEAD];
-    tex_round rounds[];
+    /* Only for an observer. */
+    tex_addresses_v addresses;
+    vec face;
 };
 
 TEX_INLINE bool tex_is_last(tex_addressed_probe probe) {
@@ -60,12 +58,12 @@ TEX_INLINE uint32_t tex_quad_number(tex_addressed_probe probe) {
 
 TEX_INLINE uint32_t tex_first_line(tex_addressed_probe probe, uint32_t bank) {
     const tex_lookups_v *four = &probe.round->lookups[bank / 4];
-    return ((const uint32_t *)&four->first_lines + 4 * probe.member)[bank % 4];
+    return ((const uint32_t *)tex_group_of(&four->first_lines, probe.member))[bank % 4];
 }
 
-TEX_INLINE const uint64_t *tex_wanted_tag(tex_addressed_probe probe, uint32_t bank) {
+TEX_INLINE uint64_t tex_wanted_tag(tex_addressed_probe probe, uint32_t bank) {
     const tex_lookups_v *four = &probe.round->lookups[bank / 4];
-    return (const uint64_t *)&four->tags[bank / 2 % 2] + 2 * probe.member + bank % 2;
+    return ((const uint64_t *)tex_group_of(&four->tags[bank / 2 % 2], probe.member))[bank % 2];
 }
 
 /* [tap][slot] */
@@ -75,7 +73,7 @@ TEX_INLINE vec *tex_words_of(tex_addressed_probe probe) {
 
 /* [slot][tap] */
 TEX_INLINE const uint8_t *tex_selects_of(tex_addressed_probe probe) {
-    return (const uint8_t *)&probe.round->selects + 16 * probe.member;
+    return tex_group_of(&probe.round->selects, probe.member);
 }
 
 TEX_INLINE uint32_t tex_taps_in_bank(tex_addressed_probe probe, uint32_t bank) {

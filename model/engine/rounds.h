@@ -1,5 +1,5 @@
-/* The life of a party in the cycle model: it is planned with those behind it, its rounds are made
- * when its first probe is sent, and they are filtered together once their words have been read. */
+/* The life of a party in the cycle model: its rounds are made with those of the parties behind it,
+ * and they are filtered together once their words have been read. */
 #ifndef MODEL_ENGINE_ROUNDS_H
 #define MODEL_ENGINE_ROUNDS_H
 
@@ -9,13 +9,14 @@ TEX_INLINE bool tex_holds_quad_of(tex_slot *slot, const tex_state *state) {
     return !slot_is_free(slot) && ((const tex_waiting_quad *)slot_entry(slot))->state == state;
 }
 
-/* Plans the quad at the head, with those behind it that share its state. By now they have been in
- * the unit for many cycles, so a steady stream fills the vectors. */
-TEX_RARE void tex_plan_ahead(texsim_unit *unit, const tex_state *restrict state) {
+/* The quad at the head, with those behind it that share its state. By now they have been in the
+ * unit for many cycles, so a steady stream fills the vectors. Returns how many parties they make.
+ */
+TEX_INLINE size_t tex_form_parties(const texsim_unit *unit, const tex_state *state,
+                                   tex_party parties[TEX_PARTIES_AHEAD]) {
     _Static_assert(TEX_PARTIES_AHEAD * VEC_GROUPS < TEX_QUAD_DEPTH, "it never comes full circle");
-    tex_party *parties = unit->workspace->parties;
     tex_slot *slot = unit->quad_queue.head;
-    uint32_t count = 0;
+    size_t count = 0;
     for (; count < TEX_PARTIES_AHEAD && tex_holds_quad_of(slot, state); count++) {
         const void *quad = NULL;
         uint32_t members = 0;
@@ -30,9 +31,7 @@ TEX_RARE void tex_plan_ahead(texsim_unit *unit, const tex_state *restrict state)
         }
         parties[count].members = members;
     }
-    TEX_WITH_STATE(tex_plan_parties, state, parties, count);
-    unit->r.parties_planned = count;
-    unit->r.parties_started = 0;
+    return count;
 }
 
 TEX_INLINE void tex_fill_round(const tex_state *state, const texsim_unit *unit, tex_party *party,
@@ -64,56 +63,68 @@ TEX_INLINE void tex_fill_round(const tex_state *state, const texsim_unit *unit, 
         selects |= (uvec)(bank << 4 | (addresses.index[tap] & 15)) << 8 * tap;
     }
     round->selects = (vec)selects;
-    if (unit->observer.addressed)
+    if (unit->observer.addressed) {
         round->addresses = addresses;
+        round->face = party->coords.face;
+    }
 }
 
 TEX_INLINE tex_round *tex_new_round(texsim_unit *unit) {
     tex_round *round = unit->r.free_rounds;
     if (!round)
-        return &unit->workspace->rounds[unit->r.rounds_made++];
+        return &unit->rounds[unit->r.rounds_made++];
     unit->r.free_rounds = round->next;
     return round;
 }
 
-TEX_INLINE void tex_make_rounds(const tex_state *state, texsim_unit *unit,
-                                tex_party *restrict party, tex_round *first) {
-    for (tex_round *round = first; round; round = round->next) {
-        tex_fill_round(state, unit, party, round);
-        round->first = first;
-        round->next = tex_has_round_left(party) ? tex_new_round(unit) : NULL;
-    }
-    first->reply.references = tex_references(state, &party->quads);
-}
-
-/* Returns the first round of the party whose first quad is at the head. */
-TEX_RARE tex_round *tex_start_party(texsim_unit *unit) {
-    tex_registers *r = &unit->r;
-    const tex_state *restrict state =
-        ((const tex_waiting_quad *)queue_head(&unit->quad_queue))->state;
-    if (r->parties_started == r->parties_planned)
-        tex_plan_ahead(unit, state);
-    tex_party *party = &unit->workspace->parties[r->parties_started++];
-    tex_round *first = tex_new_round(unit);
-    TEX_WITH_STATE(tex_make_rounds, state, unit, party, first);
-    for (tex_round *round = first; round; round = round->next) {
-        round->state = state;
-        tex_split_round(unit, round);
-    }
-
-    tex_reply *reply = &first->reply;
-    reply->first_quad = r->quads_started;
+TEX_INLINE void tex_start_reply(const tex_state *state, const tex_party *party, uint32_t first_quad,
+                                tex_reply *reply) {
+    reply->first_quad = first_quad;
     reply->errors = 0;
     TEX_UNROLL
     for (int g = 0; g < VEC_GROUPS; g++)
         reply->tags[g] = ((const tex_waiting_quad *)party->quads.quad[g])->tag;
+    reply->references = tex_references(state, &party->quads);
     reply->mask = party->plan.mask;
     reply->lod = party->plan.lod;
     reply->probes = party->probes;
-    r->quads_started += party->members;
+}
+
+/* `*link` becomes the first party's first round. */
+TEX_INLINE void tex_make_rounds(const tex_state *state, texsim_unit *unit,
+                                tex_party *restrict parties, size_t count, tex_round **link) {
+    tex_plan_parties(state, parties, count);
     if (unit->observer.planned)
-        tex_show_party(unit, party, reply->first_quad);
-    return first;
+        tex_show_parties(unit, parties, count);
+    for (tex_party *party = parties; party < parties + count; party++) {
+        tex_round *first = *link = tex_new_round(unit);
+        for (tex_round *round = first; round; round = round->next) {
+            tex_fill_round(state, unit, party, round);
+            round->first = first;
+            round->next = tex_has_round_left(party) ? tex_new_round(unit) : NULL;
+        }
+        tex_start_reply(state, party, unit->r.quads_started, &first->reply);
+        unit->r.quads_started += party->members;
+        link = &first->next_party;
+    }
+    *link = NULL;
+}
+
+/* Returns the first round of the quad at the head. */
+TEX_RARE tex_round *tex_start_parties(texsim_unit *unit) {
+    const tex_state *restrict state =
+        ((const tex_waiting_quad *)queue_head(&unit->quad_queue))->state;
+    tex_party parties[TEX_PARTIES_AHEAD];
+    size_t count = tex_form_parties(unit, state, parties);
+    tex_round *start;
+    TEX_WITH_STATE(tex_make_rounds, state, unit, parties, count, &start);
+    for (tex_round *first = start; first; first = first->next_party) {
+        for (tex_round *round = first; round; round = round->next) {
+            round->state = state;
+            tex_split_round(unit, round);
+        }
+    }
+    return start;
 }
 
 TEX_INLINE texsim_response *tex_responses_of(texsim_unit *unit, const tex_round *first) {

@@ -63,12 +63,14 @@ TEX_INLINE void tex_show_plan(const texsim_unit *unit, const tex_party *party, i
     unit->observer.planned(unit->observer.context, when, state, &waiting->quad, &coords, &plan);
 }
 
-/* The party at the head of the quad queue. */
-TEX_RARE void tex_show_party(const texsim_unit *unit, const tex_party *party, uint32_t first_quad) {
+/* They start at the head of the quad queue. */
+TEX_RARE void tex_show_parties(const texsim_unit *unit, const tex_party *parties, size_t count) {
     const tex_slot *slot = unit->quad_queue.head;
-    for (uint32_t member = 0; member < party->members; member++, slot = slot->next)
-        tex_show_plan(unit, party, (int)member,
-                      (tex_moment){slot->ready_at - TEX_REQUEST_TO_PLAN, first_quad + member});
+    uint32_t quad = unit->r.quads_started;
+    for (const tex_party *party = parties; party < parties + count; party++)
+        for (uint32_t member = 0; member < party->members; member++, slot = slot->next)
+            tex_show_plan(unit, party, (int)member,
+                          (tex_moment){slot->ready_at - TEX_REQUEST_TO_PLAN, quad++});
 }
 
 TEX_INLINE void tex_copy_footprint(tex_footprint *to, const tex_footprint_v *all, int member) {
@@ -90,7 +92,6 @@ TEX_RARE void tex_show_probe(const texsim_unit *unit, tex_addressed_probe shown)
     const tex_round *round = shown.round;
     int member = (int)shown.member;
     const tex_state *state = round->state;
-    const tex_party *party = &unit->workspace->parties[unit->r.parties_started - 1];
     tex_taps taps;
     tex_copy_footprint(&taps.footprint, &round->footprint, member);
     TEX_UNROLL
@@ -103,7 +104,7 @@ TEX_RARE void tex_show_probe(const texsim_unit *unit, tex_addressed_probe shown)
     tex_copy_position(&probe.position, round->addresses.probe.position, tex_used_axes(state),
                       member);
     tex_copy_member(probe.weight, &round->addresses.probe.weight, member);
-    tex_copy_member_if(state->cube, probe.face, &party->coords.face, member);
+    tex_copy_member_if(state->cube, probe.face, &round->face, member);
     probe.level = round->addresses.probe.level[4 * member];
     probe.slice = round->addresses.probe.next_slice[4 * member] & 1;
     probe.half = taps.footprint.half;

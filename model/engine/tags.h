@@ -57,17 +57,19 @@ TEX_INLINE uint32_t tex_find_way(const uint64_t *set, uint32_t ways, uint64_t ta
 /* Misses are queued in the order of their banks. */
 TEX_INLINE void tex_look_up_lines(texsim_unit *unit, tex_shape shape, tex_addressed_probe probe,
                                   uint32_t *lines) {
-    uint64_t stamp = tex_pass_stamp(unit) | probe.round->priority;
 #pragma GCC unroll 4
     for (uint32_t bank = 0; bank < shape.banks; bank++) {
         uint32_t first = tex_first_line(probe, bank);
-        const uint64_t *tag = tex_wanted_tag(probe, bank);
-        uint32_t hit = tex_find_way(&unit->tags[first], shape.ways, *tag);
-        uint32_t line = __builtin_expect(hit, 1) ? first + __builtin_ctz(hit)
-                                                 : tex_claim_line(unit, first, shape.ways, *tag);
-        unit->read_stamps[line] = stamp;
-        lines[bank] = line;
+        uint64_t tag = tex_wanted_tag(probe, bank);
+        uint32_t hit = tex_find_way(&unit->tags[first], shape.ways, tag);
+        lines[bank] = __builtin_expect(hit, 1) ? first + __builtin_ctz(hit)
+                                               : tex_claim_line(unit, first, shape.ways, tag);
     }
+    /* Stores whose addresses come late would hold up the lookups behind them. */
+    uint64_t stamp = tex_pass_stamp(unit) | probe.round->priority;
+#pragma GCC unroll 4
+    for (uint32_t bank = 0; bank < shape.banks; bank++)
+        unit->read_stamps[lines[bank]] = stamp;
 }
 
 TEX_INLINE void tex_issue_pass(texsim_unit *unit, tex_shape shape) {

@@ -1,5 +1,6 @@
 /* One clock of the cycle model. Stages run from the front to the back, so that each sees the
- * credits that the cycle began with; what a stage pushes shows only in a later cycle. */
+ * credits that the cycle began with; what a stage pushes shows only in a later cycle. The ports
+ * come last, as their readiness is in the outputs already. */
 #include "model/engine/fill.h"
 #include "model/engine/rounds.h"
 #include "model/engine/tags.h"
@@ -32,17 +33,20 @@ TEX_INLINE void take_request(texsim_unit *unit, const texsim_request *request) {
 TEX_INLINE void send_probe(texsim_unit *unit, tex_shape shape) {
     tex_addressed_probe *next = &unit->r.next_probe;
     if (!next->round)
-        *next = (tex_addressed_probe){tex_start_party(unit), 0};
+        next->round = tex_start_parties(unit);
     tex_addressed_probe probe = {next->round, next->member};
     *(tex_addressed_probe *)queue_push(&unit->probe_queue, unit->r.now + TEX_PLAN_TO_PROBE) = probe;
     if (shape.observed && unit->observer.addressed)
         tex_show_probe(unit, probe);
-    if (tex_is_last(probe)) {
-        next->round = ++next->member < probe.round->members ? probe.round->first : NULL;
-        queue_pop(&unit->quad_queue);
-    } else {
+    if (!tex_is_last(probe)) {
         next->round = probe.round->next;
+        return;
     }
+    tex_round *first = probe.round->first;
+    bool ends_party = probe.member + 1 == first->members;
+    next->round = ends_party ? first->next_party : first;
+    next->member = ends_party ? 0 : probe.member + 1;
+    queue_pop(&unit->quad_queue);
 }
 
 TEX_INLINE void respond(texsim_unit *unit, tex_addressed_probe probe) {
@@ -87,12 +91,18 @@ TEX_INLINE texsim_counter read_pass(texsim_unit *unit, tex_shape shape, const te
     return counted ? TEXSIM_CYCLE_PROBE : TEXSIM_CYCLE_WIDE_TEXEL;
 }
 
+TEX_INLINE bool holds_quads(const texsim_unit *unit) {
+    return unit->r.quads_taken != (uint32_t)unit->outputs.counters[TEXSIM_COUNT_QUADS];
+}
+
 /* Returns what the cycle was spent on. */
 TEX_INLINE texsim_counter run_read_stage(texsim_unit *unit, tex_shape shape,
-                                         texsim_counter if_unfilled, texsim_counter if_empty) {
+                                         texsim_counter if_unfilled, bool sweeping) {
     const tex_pass *pass = queue_head(&unit->pass_queue);
     if (!queue_shows(&unit->pass_queue, unit->r.now))
-        return if_empty;
+        return sweeping            ? TEXSIM_CYCLE_INVALIDATE
+               : holds_quads(unit) ? TEXSIM_CYCLE_PIPELINE
+                                   : TEXSIM_CYCLE_IDLE;
     if ((int32_t)(unit->r.fills_done - pass->fills_needed) < 0)
         return if_unfilled;
     if (!queue_has_credit(&unit->response_queue) && pass->ends_probe && tex_is_last(pass->probe))
@@ -124,14 +134,8 @@ TEX_INLINE void tick(texsim_unit *unit, const texsim_inputs *inputs, tex_shape s
     tex_registers *r = &unit->r;
     texsim_outputs *outputs = &unit->outputs;
     uint64_t now = r->now;
-    bool holds_quads = r->quads_taken != (uint32_t)outputs->counters[TEXSIM_COUNT_QUADS];
     bool sweeping = now < r->sweep_ends_at;
-    texsim_counter if_empty = sweeping      ? TEXSIM_CYCLE_INVALIDATE
-                              : holds_quads ? TEXSIM_CYCLE_PIPELINE
-                                            : TEXSIM_CYCLE_IDLE;
 
-    if (inputs->request && outputs->request_ready)
-        take_request(unit, inputs->request);
     if (queue_shows(&unit->quad_queue, now) && queue_has_credit(&unit->probe_queue))
         send_probe(unit, shape);
     if (queue_shows(&unit->probe_queue, now) && queue_has_credit(&unit->pass_queue) && !sweeping &&
@@ -146,11 +150,13 @@ TEX_INLINE void tick(texsim_unit *unit, const texsim_inputs *inputs, tex_shape s
         queue_pop(&unit->read_queue);
     texsim_counter if_unfilled = tex_fill(unit, inputs);
     tex_moment when = {now, r->quads_filtered};
-    texsim_counter cause = run_read_stage(unit, shape, if_unfilled, if_empty);
+    texsim_counter cause = run_read_stage(unit, shape, if_unfilled, sweeping);
     outputs->counters[cause]++;
     if (shape.observed && unit->observer.spent)
         unit->observer.spent(unit->observer.context, when, cause,
                              (uint32_t)r->passes_issued - r->passes_read, r->fills_waiting);
+    if (inputs->request && outputs->request_ready)
+        take_request(unit, inputs->request);
     if (outputs->response && inputs->response_ready) {
         queue_pop(&unit->response_queue);
         outputs->counters[TEXSIM_COUNT_QUADS]++;
@@ -174,6 +180,4 @@ void TEX_VARIANT(tex_tick)(texsim_unit *restrict unit, const texsim_inputs *rest
         tick_any(unit, inputs);
 }
 
-size_t TEX_VARIANT(tex_workspace_bytes)(size_t rounds) {
-    return sizeof(tex_workspace) + rounds * sizeof(tex_round);
-}
+const size_t TEX_VARIANT(tex_round_bytes) = sizeof(tex_round);

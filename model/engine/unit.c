@@ -42,9 +42,11 @@ static void lay_out(texsim_unit *unit, arena *from) {
     unit->state_mask = quads - 1;
     unit->states = take(from, quads, sizeof *unit->states);
 
-    /* Beside the probes in flight, a party at each end may hold a whole quad's rounds. */
-    size_t rounds = TEX_PROBE_DEPTH + config->fifo_depth + 2 * TEX_MOST_ROUNDS;
-    unit->workspace = take(from, 1, tex_chosen_isa()->workspace_bytes(rounds));
+    /* Beside the probes in flight, each party made ahead and the one being read may hold a whole
+     * quad's rounds. */
+    size_t rounds =
+        TEX_PROBE_DEPTH + config->fifo_depth + (TEX_PARTIES_AHEAD + 1) * TEX_MOST_ROUNDS;
+    unit->rounds = take(from, rounds, *tex_chosen_isa()->round_bytes);
 
     /* Tags are compared four at a time, so the spare set may look past its end. */
     uint32_t lines = tex_line_count(unit) + config->ways;

@@ -17,7 +17,6 @@ enum {
 
 /* Vectors, whose size depends on the instruction set: see round.h. */
 typedef struct tex_round tex_round;
-typedef struct tex_workspace tex_workspace;
 
 typedef struct tex_waiting_quad {
     texsim_quad quad;
@@ -93,11 +92,10 @@ typedef struct tex_raw_beat {
 
 /* All that reset clears. */
 typedef struct tex_registers {
-    tex_addressed_probe next_probe; /* at the sequencer; it has no round between parties */
+    tex_addressed_probe next_probe; /* at the sequencer; with no round, where none has been made */
     tex_round *party_read;          /* the first round of the last quad to leave the read stage */
     tex_round *free_rounds;         /* the newest first, as it is still in the processor's cache */
     uint32_t rounds_made;
-    uint32_t parties_planned, parties_started; /* of the workspace's */
     uint64_t now;
     uint64_t sweep_ends_at, last_fill_at;
     uint64_t tags_idle_at; /* never, while a probe is between passes */
@@ -135,7 +133,7 @@ struct texsim_unit {
     /* A ring with room for every quad in flight. Like requests share a state. */
     tex_state *states;
     uint32_t state_mask;
-    tex_workspace *workspace;
+    tex_round *rounds;
 
     /* By line: [set][bank][way]. A spare set follows the last, for idle banks. */
     uint64_t *tags;         /* 0 where not valid */
