@@ -62,7 +62,7 @@ TEX_INLINE void address_round(const tex_state *state, const uint32_t *lines, rea
     work->index[1] = word_index(state, addresses.index[1], half);
     work->index[2] = word_index(state, addresses.index[2], half);
     work->index[3] = word_index(state, addresses.index[3], half);
-    vec first_tile = addresses.first_tile;
+    vec first_tile = addresses.first_tile; /* indexing it in place would keep all in memory */
 
     /* The quad's four outer corners reach nearly all of its lines. */
     TEX_UNROLL
@@ -89,6 +89,7 @@ TEX_INLINE void filter_parties(const tex_state *state, const job *rest, reading 
         address_round(state, rest->lines, &batch[i]);
     }
     while (count) {
+        /* One party's loads run beside another's arithmetic. */
         read_words(running[0]);
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {

@@ -22,7 +22,7 @@ typedef struct tex_reply {
 
 struct tex_round {
     tex_round *first, *next; /* of its party */
-    tex_round *next_party;   /* its first round, where that has been made */
+    tex_round *next_party;   /* in a first round: the next party's, where that has been made */
     const tex_state *state;
     uint32_t members;
     uint32_t last_probes; /* bit 4 x member: the quad has no more */
@@ -47,6 +47,12 @@ struct tex_round {
     tex_addresses_v addresses;
     vec face;
 };
+
+/* From each slot's four bits to the probe's sixteen: bit 4 x tap + slot. */
+TEX_INLINE vec tex_tap_bits(vec taps) {
+    taps |= taps << 6;
+    return vec_group_sum(vec_shift_left((taps & 0x101) | (taps & 0x202) << 3, vec_slot_number()));
+}
 
 TEX_INLINE bool tex_is_last(tex_addressed_probe probe) {
     return probe.round->last_probes >> 4 * probe.member & 1;

@@ -2,7 +2,7 @@
 #ifndef MODEL_ENGINE_SHOW_H
 #define MODEL_ENGINE_SHOW_H
 
-#include "model/engine/split.h"
+#include "model/engine/round.h"
 
 TEX_INLINE void tex_copy_member(int32_t to[4], const vec *from, int member) {
     memcpy(to, (const vec_group *)from + member, sizeof(vec_group));

@@ -33,10 +33,29 @@ TEX_INLINE void tex_set_places(const texsim_unit *unit, const tex_state *state, 
     }
 }
 
-/* From each slot's four bits to the probe's sixteen: bit 4 x tap + slot. */
-TEX_INLINE vec tex_tap_bits(vec taps) {
-    taps |= taps << 6;
-    return vec_group_sum(vec_shift_left((taps & 0x101) | (taps & 0x202) << 3, vec_slot_number()));
+/* Gives the round what each of its passes is found from. */
+TEX_INLINE void tex_start_split(const texsim_unit *unit, const tex_state *state,
+                                const tex_addresses_v *addresses, tex_round *round) {
+    uint8_t half = round->footprint.routing.half;
+    /* An uncompressed wide tile is stored as its two lines. */
+    uint32_t bytes_log2 = texsim_formats[state->texture.format].tile_bytes_log2;
+    round->base_tag =
+        tex_tag_of(state->texture.base + (bytes_log2 == 7 ? half * TEXSIM_LINE_BYTES : 0),
+                   state->texture.format, half);
+    round->tile_shift = bytes_log2 + TEX_TAG_ADDRESS_SHIFT;
+
+    round->pending_taps = tex_tap_bits(round->footprint.texel_taps);
+    round->seen_taps = vec_all(0);
+    round->first_tile = addresses->first_tile;
+    tex_set_places(unit, state, addresses->probe.level, half, &addresses->taps, round->places);
+    uvec selects = {0};
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        round->index[tap] = addresses->index[tap];
+        vec bank = round->places[tap] & ((int32_t)unit->config.banks - 1);
+        selects |= (uvec)(bank << 4 | (addresses->index[tap] & 15)) << 8 * tap;
+    }
+    round->selects = (vec)selects;
 }
 
 /* Slot b has the taps that wait for bank `first_bank` + b. Each bank's are gathered in its own half
@@ -90,7 +109,7 @@ TEX_INLINE vec tex_taps_served(const vec found[4], const vec index[4]) {
     return served;
 }
 
-/* Each bank keeps its line while that has pending taps, and then takes that of its first. */
+/* Each bank keeps its line while that has pending taps, and then takes its lowest tap's. */
 TEX_RARE void tex_split_round(const texsim_unit *unit, tex_round *restrict round) {
     int32_t bank_count = (int32_t)unit->config.banks;
     vec taps[4], banks[4], found[4], first_taps = vec_all(0);

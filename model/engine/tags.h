@@ -4,6 +4,7 @@
 #define MODEL_ENGINE_TAGS_H
 
 #include "model/engine/show.h"
+#include "model/engine/split.h"
 
 /* What the clock is compiled for, where it is compiled with constants. */
 typedef struct tex_shape {

@@ -2,7 +2,8 @@
  * credits that the cycle began with; what a stage pushes shows only in a later cycle. The ports
  * come last, as their readiness is in the outputs already. */
 #include "model/engine/fill.h"
-#include "model/engine/rounds.h"
+#include "model/engine/prepare.h"
+#include "model/engine/reply.h"
 #include "model/engine/tags.h"
 
 /* Bytes are compared, padding too: a needless difference costs only time. */

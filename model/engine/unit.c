@@ -71,10 +71,11 @@ texsim_unit *texsim_unit_create(const texsim_config *config) {
     arena measure = {NULL, 0};
     take(&measure, 1, sizeof shape);
     lay_out(&shape, &measure);
-    arena memory = {aligned_alloc(ALIGNMENT, measure.used), 0};
-    if (!memory.memory)
+    /* calloc leaves unmapped the many rounds that are never used. */
+    char *allocation = shape.allocation = calloc(measure.used + ALIGNMENT, 1);
+    if (!allocation)
         return NULL;
-    memset(memory.memory, 0, measure.used);
+    arena memory = {allocation + -(uintptr_t)allocation % ALIGNMENT, 0};
     texsim_unit *unit = take(&memory, 1, sizeof shape);
     *unit = shape;
     lay_out(unit, &memory);
@@ -83,9 +84,11 @@ texsim_unit *texsim_unit_create(const texsim_config *config) {
 }
 
 void texsim_unit_destroy(texsim_unit *unit) {
-    free(unit);
+    if (unit)
+        free(unit->allocation);
 }
 
+/* A new queue's slots all seem taken, so this frees them too. */
 static void empty(tex_queue *queue) {
     while (!slot_is_free(queue->head))
         queue_pop(queue);

@@ -117,6 +117,7 @@ struct texsim_unit {
     texsim_outputs outputs;
     texsim_config config;
     tex_tick_function *tick;
+    void *allocation; /* that the unit and all its arrays lie in */
     tex_observer observer;
     bool usual; /* four ways, four banks and no observer */
     int32_t bank_bits, set_bits, bus_bits;

@@ -1,17 +1,17 @@
-/* The life of a party in the cycle model: its rounds are made with those of the parties behind it,
- * and they are filtered together once their words have been read. */
-#ifndef MODEL_ENGINE_ROUNDS_H
-#define MODEL_ENGINE_ROUNDS_H
+/* The cycle model's first stretches: several parties are planned, addressed and split together,
+ * when the first probe of the first is due. */
+#ifndef MODEL_ENGINE_PREPARE_H
+#define MODEL_ENGINE_PREPARE_H
 
 #include "model/engine/show.h"
+#include "model/engine/split.h"
 
 TEX_INLINE bool tex_holds_quad_of(tex_slot *slot, const tex_state *state) {
     return !slot_is_free(slot) && ((const tex_waiting_quad *)slot_entry(slot))->state == state;
 }
 
-/* The quad at the head, with those behind it that share its state. By now they have been in the
- * unit for many cycles, so a steady stream fills the vectors. Returns how many parties they make.
- */
+/* Of the quad at the head and those behind it that share its state; returns how many. By now they
+ * have been in the unit for many cycles, so a steady stream fills the vectors. */
 TEX_INLINE size_t tex_form_parties(const texsim_unit *unit, const tex_state *state,
                                    tex_party parties[TEX_PARTIES_AHEAD]) {
     _Static_assert(TEX_PARTIES_AHEAD * VEC_GROUPS < TEX_QUAD_DEPTH, "it never comes full circle");
@@ -34,35 +34,16 @@ TEX_INLINE size_t tex_form_parties(const texsim_unit *unit, const tex_state *sta
     return count;
 }
 
-TEX_INLINE void tex_fill_round(const tex_state *state, const texsim_unit *unit, tex_party *party,
-                               tex_round *restrict round) {
+TEX_INLINE void tex_set_round(const tex_state *state, const texsim_unit *unit, tex_party *party,
+                              tex_round *restrict round) {
     tex_addresses_v addresses;
     tex_address_next_round(state, party, &addresses, &round->footprint);
     const tex_routing_v *routing = &round->footprint.routing;
     round->members = party->members;
     round->last_probes = vec_bits(routing->last);
     round->counted = routing->counted;
-    /* An uncompressed wide tile is stored as its two lines. */
-    uint32_t bytes_log2 = texsim_formats[state->texture.format].tile_bytes_log2;
-    round->base_tag =
-        tex_tag_of(state->texture.base + (bytes_log2 == 7 ? routing->half * TEXSIM_LINE_BYTES : 0),
-                   state->texture.format, routing->half);
-    round->tile_shift = bytes_log2 + TEX_TAG_ADDRESS_SHIFT;
     round->priority = (uint64_t)state->texture.priority << TEX_STAMP_PRIORITY_SHIFT;
-
-    round->pending_taps = tex_tap_bits(round->footprint.texel_taps);
-    round->seen_taps = vec_all(0);
-    round->first_tile = addresses.first_tile;
-    tex_set_places(unit, state, addresses.probe.level, routing->half, &addresses.taps,
-                   round->places);
-    uvec selects = {0};
-    TEX_UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        round->index[tap] = addresses.index[tap];
-        vec bank = round->places[tap] & ((int32_t)unit->config.banks - 1);
-        selects |= (uvec)(bank << 4 | (addresses.index[tap] & 15)) << 8 * tap;
-    }
-    round->selects = (vec)selects;
+    tex_start_split(unit, state, &addresses, round);
     if (unit->observer.addressed) {
         round->addresses = addresses;
         round->face = party->coords.face;
@@ -99,7 +80,7 @@ TEX_INLINE void tex_make_rounds(const tex_state *state, texsim_unit *unit,
     for (tex_party *party = parties; party < parties + count; party++) {
         tex_round *first = *link = tex_new_round(unit);
         for (tex_round *round = first; round; round = round->next) {
-            tex_fill_round(state, unit, party, round);
+            tex_set_round(state, unit, party, round);
             round->first = first;
             round->next = tex_has_round_left(party) ? tex_new_round(unit) : NULL;
         }
@@ -125,45 +106,6 @@ TEX_RARE tex_round *tex_start_parties(texsim_unit *unit) {
         }
     }
     return start;
-}
-
-TEX_INLINE texsim_response *tex_responses_of(texsim_unit *unit, const tex_round *first) {
-    return &unit->responses[first->reply.first_quad % TEX_RESPONSE_RING];
-}
-
-TEX_INLINE void tex_filter_party(const tex_state *state, const tex_round *first,
-                                 texsim_response responses[VEC_GROUPS]) {
-    const tex_reply *reply = &first->reply;
-    tex_totals_v totals;
-    tex_clear_totals(state, &totals);
-    for (const tex_round *round = first; round; round = round->next) {
-        vec words[4];
-        vec_rows_of_groups(words, round->words);
-        tex_add_round(state, &round->footprint, words, reply->references, &totals);
-    }
-    tex_respond(state, &totals, &reply->mask, &reply->lod, &reply->probes, responses);
-    TEX_UNROLL
-    for (int g = 0; g < VEC_GROUPS; g++) {
-        responses[g].tag = reply->tags[g];
-        responses[g].error = reply->errors >> g & 1;
-    }
-}
-
-/* Fills in the responses of the quads that have left the read stage. That waits until their whole
- * party has, or until one of them is due; the other members' then mean nothing yet. */
-TEX_RARE void tex_resolve_party(texsim_unit *unit) {
-    const tex_round *first = unit->r.party_read;
-    const tex_state *restrict state = first->state;
-    TEX_WITH_STATE(tex_filter_party, state, first, tex_responses_of(unit, first));
-    unit->r.quads_resolved = unit->r.quads_filtered;
-}
-
-TEX_INLINE void tex_free_party(texsim_unit *unit, tex_round *first) {
-    tex_round *last = first;
-    while (last->next)
-        last = last->next;
-    last->next = unit->r.free_rounds;
-    unit->r.free_rounds = first;
 }
 
 #endif
