@@ -79,13 +79,15 @@ TEX_INLINE bool tex_decoder_has_room(const texsim_unit *unit, const tex_miss *fi
 /* The line is written at once, but no pass reads it until `fills_done` has caught up. */
 TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const uint8_t *bytes,
                                bool error) {
-    texsim_decode_line(fill->format, bytes, fill->half, &unit->data[16 * fill->line]);
+    uint32_t *words = &unit->data[16 * fill->line];
+    uint32_t latency = fill->route.steps + fill->route.latency;
+    texsim_decode_line(fill->format, bytes, fill->half, words);
     unit->line_errors[fill->line] = error;
     if (unit->observer.filled)
-        unit->observer.filled(unit->observer.context, unit->r.now, fill->line,
-                              &unit->data[16 * fill->line], error);
+        unit->observer.filled(unit->observer.context,
+                              &(tex_filled_line){unit->r.now, latency, fill->line, words, error});
     unit->r.saw_error |= error;
-    unit->r.filling |= 1U << (fill->route.steps + fill->route.latency);
+    unit->r.filling |= 1U << latency;
     unit->r.last_fill_at = unit->r.now;
     queue_pop(&unit->fill_queue);
     unit->r.fills_waiting--;

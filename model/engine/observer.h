@@ -77,6 +77,14 @@ typedef struct tex_lookup {
     bool replay; /* the pass before had this line too, so it is not counted again */
 } tex_lookup;
 
+typedef struct tex_filled_line {
+    uint64_t cycle;   /* of its last beat */
+    uint32_t latency; /* from then to its write */
+    uint32_t line;
+    const uint32_t *words; /* sixteen */
+    bool failed;
+} tex_filled_line;
+
 /* Any function may be NULL. */
 typedef struct tex_observer {
     /* Comes at any time up to the quad's first probe; `when` has the cycle of its request. */
@@ -87,8 +95,7 @@ typedef struct tex_observer {
     /* A pass's lookups, in no fixed order, and then the pass itself. */
     void (*looked_up)(void *context, tex_moment when, const tex_lookup *lookup);
     void (*split)(void *context, tex_moment when, uint16_t taps, bool ends_probe);
-    void (*filled)(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
-                   bool error);
+    void (*filled)(void *context, const tex_filled_line *fill);
     /* Taps that are not texels or border have no meaning in `words` and `texels`. */
     void (*filtered)(void *context, tex_moment when, const tex_state *state,
                      const tex_footprint *footprint, const uint32_t words[16],

@@ -119,12 +119,10 @@ static void on_split(void *context, tex_moment when, uint16_t taps, bool ends_pr
     self->probes_split += ends_probe;
 }
 
-static void on_filled(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
-                      bool failed) {
-    (void)line, (void)words, (void)failed;
+static void on_filled(void *context, const tex_filled_line *fill) {
     analysis *self = context;
     tex_moment missed = self->misses[self->misses_filled++ % self->miss_capacity];
-    perfetto_span(&self->timeline, "line fill", missed.cycle, cycle, missed.quad);
+    perfetto_span(&self->timeline, "line fill", missed.cycle, fill->cycle, missed.quad);
 }
 
 static void take_read(analysis *self, const watched_probe *probe, texsim_counter cause) {

@@ -33,7 +33,7 @@ static const struct {
     {"split", "cache.split", LEARNED, true},
     {"tags", "cache.tags", TEX_PROBE_TO_PASS - TEX_FIFO_LATENCY, true},
     {"fetch", "cache.fetcher", UNTIMED, true},
-    {"fill", "cache.filler", LEARNED, true},
+    {"fill", "cache.filler", FILL_LATENCY, true},
     {"read", "cache.reader", TEX_READ_LATENCY, false},
     {"expand", "expand", READ_TO_EXPAND, false},
     {"filter", "filter", READ_TO_EXPAND + TEX_FILTER_LATENCY, false},
@@ -101,6 +101,10 @@ static void close_transaction(stage_checker *self) {
     self->open = NULL;
 }
 
+static uint64_t due(const transaction *item, int latency) {
+    return item->start + latency + item->delay;
+}
+
 static void check_time(stage_checker *self, stage which, const transaction *shown) {
     int *latency = &self->latency[which];
     if (!shown) {
@@ -109,9 +113,9 @@ static void check_time(stage_checker *self, stage which, const transaction *show
             find(self, which, NULL, "timing: the RTL has an output that the model has not started");
     } else if (*latency == LEARNED) {
         *latency = (int)(self->now - shown->start);
-    } else if (*latency >= 0 && self->now < shown->start + *latency) {
+    } else if (*latency >= 0 && self->now < due(shown, *latency)) {
         find(self, which, shown, "timing: the RTL's output is due only in cycle %" PRIu64,
-             shown->start + *latency);
+             due(shown, *latency));
     }
 }
 
@@ -158,7 +162,7 @@ static void clock_inner(stage_checker *self, const texsim_inputs *inputs) {
         while (self->values_only && stages[which].in_cache && expected_next(self->model, which))
             free(expected_take(self->model, which));
         const transaction *next = expected_next(self->model, which);
-        if (next && self->latency[which] >= 0 && next->start + self->latency[which] <= self->now)
+        if (next && self->latency[which] >= 0 && due(next, self->latency[which]) <= self->now)
             find(self, which, next, "timing: the model has an output, and the RTL has none");
     }
     self->now++;

@@ -143,13 +143,11 @@ static void split(void *context, tex_moment when, uint16_t taps, bool ends_probe
     mark_event(self, BANK_REPLAY, !ends_probe);
 }
 
-static void filled(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
-                   bool failed) {
-    (void)cycle, (void)words;
+static void filled(void *context, const tex_filled_line *fill) {
     crosses *self = current(context);
-    self->unit.fills_awaited[line]--;
+    self->unit.fills_awaited[fill->line]--;
     self->unit.filled++;
-    mark_event(self, FAILED_FILL, failed);
+    mark_event(self, FAILED_FILL, fill->failed);
 }
 
 static void spent(void *context, tex_moment when, texsim_counter cause, uint32_t passes,

@@ -100,15 +100,14 @@ static uint32_t word_of(const audit *self, uint64_t address) {
     return word;
 }
 
-static void filled(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
-                   bool failed) {
+static void filled(void *context, const tex_filled_line *fill) {
     audit *self = context;
-    const tex_lookup *held = &self->lines[line];
-    EXPECT(cycle == self->bench->now && held->missed);
+    const tex_lookup *held = &self->lines[fill->line];
+    EXPECT(fill->cycle == self->bench->now && held->missed);
     self->fills++;
-    self->failed_fills += failed;
+    self->failed_fills += fill->failed;
     self->right_fills +=
-        held->format == TEXSIM_RGBA8 && words[15] == word_of(self, held->address + 60);
+        held->format == TEXSIM_RGBA8 && fill->words[15] == word_of(self, held->address + 60);
 }
 
 static void filtered(void *context, tex_moment when, const tex_state *state,

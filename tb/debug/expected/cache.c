@@ -77,14 +77,16 @@ void expect_split(void *context, tex_moment when, uint16_t taps, bool ends_probe
     self->banks = 0;
 }
 
-void expect_filled(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
-                   bool failed) {
+void expect_filled(void *context, const tex_filled_line *fill) {
     expected *self = context;
-    put(self, "bank", 4, line / self->config.ways % self->config.banks);
-    put(self, "line", ALL_BITS, line_in_bank(self, line));
-    put(self, "error", 1, failed);
+    put(self, "bank", 4, fill->line / self->config.ways % self->config.banks);
+    put(self, "line", ALL_BITS, line_in_bank(self, fill->line));
+    put(self, "error", 1, fill->failed);
     for (int word = 0; word < 16; word++)
-        put_item(self, "words", 32, words[word], word);
-    expected_finish(self, STAGE_FILL,
-                    (tex_moment){cycle, self->quad_of_miss[self->fills++ % self->most_misses]});
+        put_item(self, "words", 32, fill->words[word], word);
+    expected_finish(
+        self, STAGE_FILL,
+        (tex_moment){fill->cycle, self->quad_of_miss[self->fills++ % self->most_misses]});
+    if (!self->is_short)
+        self->newest[STAGE_FILL]->delay = fill->latency - FILL_LATENCY;
 }

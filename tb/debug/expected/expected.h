@@ -2,6 +2,7 @@
 #ifndef TB_DEBUG_EXPECTED_EXPECTED_H
 #define TB_DEBUG_EXPECTED_EXPECTED_H
 
+#include "model/engine/timing.h"
 #include "texsim/config.h"
 
 typedef enum stage {
@@ -31,9 +32,13 @@ typedef struct expected_field {
     uint8_t bits;    /* the low ones that count */
 } expected_field;
 
+/* That of the quickest formats. */
+enum { FILL_LATENCY = 1 + TEX_DIRECT_LATENCY };
+
 typedef struct transaction {
     struct transaction *next;
     uint64_t start; /* the cycle in which its stretch started */
+    uint32_t delay; /* what its format adds to the stage's latency */
     uint32_t quad;
     size_t count;
     expected_field fields[];

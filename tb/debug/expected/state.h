@@ -40,8 +40,7 @@ void expect_addressed(void *context, tex_moment when, const tex_state *state,
                       const tex_probe *probe, const tex_taps *taps);
 void expect_looked_up(void *context, tex_moment when, const tex_lookup *lookup);
 void expect_split(void *context, tex_moment when, uint16_t taps, bool ends_probe);
-void expect_filled(void *context, uint64_t cycle, uint32_t line, const uint32_t words[16],
-                   bool failed);
+void expect_filled(void *context, const tex_filled_line *fill);
 void expect_filtered(void *context, tex_moment when, const tex_state *state,
                      const tex_footprint *footprint, const uint32_t words[16],
                      const tex_texels *texels, const tex_sum *term);
