@@ -93,18 +93,20 @@ TEX_INLINE void tex_write_line(texsim_unit *unit, const tex_miss *fill, const ui
     unit->r.fills_waiting--;
 }
 
+TEX_INLINE void tex_write_raw_line(texsim_unit *unit, const tex_miss *fill) {
+    const tex_raw_beat *beat = &unit->raw_beats[fill->raw_entry];
+    uint32_t offset = fill->address & (unit->config.bus_bytes - 1);
+    tex_write_line(unit, fill, beat->bytes + offset, beat->error);
+}
+
 TEX_INLINE void tex_take_beat(texsim_unit *unit, const tex_miss *fill,
                               const texsim_inputs *inputs) {
     uint32_t bus_bytes = unit->config.bus_bytes;
-    unit->outputs.counters[TEXSIM_COUNT_BEATS] += !fill->raw_hit;
+    unit->outputs.counters[TEXSIM_COUNT_BEATS]++;
     if (fill->raw) {
-        tex_raw_beat *beat = &unit->raw_beats[fill->raw_entry];
-        unit->outputs.counters[TEXSIM_COUNT_RAW_HITS] += fill->raw_hit;
-        if (!fill->raw_hit) {
-            memcpy(beat->bytes, inputs->r_data, bus_bytes);
-            beat->error = inputs->r_error;
-        }
-        tex_write_line(unit, fill, beat->bytes + (fill->address & (bus_bytes - 1)), beat->error);
+        memcpy(unit->raw_beats[fill->raw_entry].bytes, inputs->r_data, bus_bytes);
+        unit->raw_beats[fill->raw_entry].error = inputs->r_error;
+        tex_write_raw_line(unit, fill);
         return;
     }
     memcpy(unit->burst + unit->r.beat_bytes, inputs->r_data, bus_bytes);
@@ -128,8 +130,13 @@ TEX_INLINE texsim_counter tex_fill(texsim_unit *unit, const texsim_inputs *input
         if (!tex_decoder_has_room(unit, fill))
             return TEXSIM_CYCLE_DECODE;
     }
+    if (fill->raw_hit) {
+        unit->outputs.counters[TEXSIM_COUNT_RAW_HITS]++;
+        tex_write_raw_line(unit, fill);
+        return TEXSIM_CYCLE_DECODE;
+    }
     tex_take_beat(unit, fill, inputs);
-    return fill->raw_hit ? TEXSIM_CYCLE_DECODE : TEXSIM_CYCLE_MEMORY_BANDWIDTH;
+    return TEXSIM_CYCLE_MEMORY_BANDWIDTH;
 }
 
 #endif

@@ -6,11 +6,11 @@ enum { BATCH = 8, QUADS_AHEAD = 256, CACHE_LINE = 64 };
 
 /* What a party has between its address stage and its response. */
 typedef struct reading {
-    tex_party *party;
     tex_footprint_v footprint;
     vec index[4], words[4];
-    const uint32_t *level[VEC_GROUPS]; /* what the indices count from */
     tex_totals_v totals;
+    const uint32_t *level[VEC_GROUPS]; /* what the indices count from */
+    tex_party *party;
 } reading;
 
 typedef struct job {

@@ -17,7 +17,7 @@ TEX_INLINE size_t tex_form_parties(const texsim_unit *unit, const tex_state *sta
     _Static_assert(TEX_PARTIES_AHEAD * VEC_GROUPS < TEX_QUAD_DEPTH, "it never comes full circle");
     tex_slot *slot = unit->quad_queue.head;
     size_t count = 0;
-    for (; count < TEX_PARTIES_AHEAD && tex_holds_quad_of(slot, state); count++) {
+    do {
         const void *quad = NULL;
         uint32_t members = 0;
         TEX_UNROLL
@@ -29,8 +29,8 @@ TEX_INLINE size_t tex_form_parties(const texsim_unit *unit, const tex_state *sta
             }
             parties[count].quads.quad[g] = quad;
         }
-        parties[count].members = members;
-    }
+        parties[count++].members = members;
+    } while (count < TEX_PARTIES_AHEAD && tex_holds_quad_of(slot, state));
     return count;
 }
 
@@ -79,10 +79,13 @@ TEX_INLINE void tex_make_rounds(const tex_state *state, texsim_unit *unit,
         tex_show_parties(unit, parties, count);
     for (tex_party *party = parties; party < parties + count; party++) {
         tex_round *first = *link = tex_new_round(unit);
-        for (tex_round *round = first; round; round = round->next) {
+        for (tex_round *round = first;; round = round->next) {
             tex_set_round(state, unit, party, round);
             round->first = first;
-            round->next = tex_has_round_left(party) ? tex_new_round(unit) : NULL;
+            round->next = NULL;
+            if (!tex_has_round_left(party))
+                break;
+            round->next = tex_new_round(unit);
         }
         tex_start_reply(state, party, unit->r.quads_started, &first->reply);
         unit->r.quads_started += party->members;
@@ -99,12 +102,12 @@ TEX_RARE tex_round *tex_start_parties(texsim_unit *unit) {
     size_t count = tex_form_parties(unit, state, parties);
     tex_round *start;
     TEX_WITH_STATE(tex_make_rounds, state, unit, parties, count, &start);
-    for (tex_round *first = start; first; first = first->next_party) {
-        for (tex_round *round = first; round; round = round->next) {
-            round->state = state;
-            tex_split_round(unit, round);
-        }
-    }
+    tex_round *round = start;
+    do {
+        round->state = state;
+        tex_split_round(unit, round);
+        round = round->next ? round->next : round->first->next_party;
+    } while (round);
     return start;
 }
 
