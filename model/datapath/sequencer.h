@@ -16,7 +16,7 @@ enum { TEX_STEP_PAIRS = 16, TEX_STEP_LAST_POINT = 18 };
 /* Loops, from the outside in: level, step, a volume's slice, a wide texel's half. */
 typedef struct tex_cursor_v {
     vec all_steps, steps;             /* as bits, where the plan is spread */
-    vec backwards;                    /* lanes, as bits; likewise */
+    vec reads, backwards;             /* masks, by lane */
     vec next_level, next_slice, done; /* masks */
     uint8_t half;
 } tex_cursor_v;
@@ -44,13 +44,15 @@ typedef struct tex_probe_v {
 TEX_INLINE vec tex_backward_lanes(const tex_plan_v *plan) {
     vec within_pairs = (((plan->octant + 1) & 2) != 0) & (plan->points > 3);
     vec column = vec_select(plan->octant < 4, vec_all(0xa), vec_all(0x5));
-    return vec_select(plan->dx_shorter ^ within_pairs, vec_all(0xc), column);
+    vec lanes = vec_select(plan->dx_shorter ^ within_pairs, vec_all(0xc), column);
+    return vec_test_bits(lanes, vec_slot_number());
 }
 
 TEX_INLINE void tex_start_cursor(const tex_state *state, const tex_plan_v *plan,
                                  tex_cursor_v *cursor) {
     cursor->next_level = cursor->next_slice = cursor->done = vec_all(0);
     cursor->steps = cursor->all_steps = cursor->backwards = vec_all(0);
+    cursor->reads = vec_test_bits(plan->lanes, vec_slot_number());
     cursor->half = state->halves == 2;
     if (!plan->spread)
         return;
@@ -79,7 +81,7 @@ TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *co
                    vec_select(of_two, (plan->points & 12) - ((slot & pair_fold) != 0), last_point));
 
     vec half_steps =
-        vec_negate_if(vec_test_bits(cursor->backwards, routing->lane), 2 * point - last_point);
+        vec_negate_if(vec_permute_slots(cursor->backwards, routing->lane), 2 * point - last_point);
     TEX_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         if (!state->axes[axis].used)
@@ -97,7 +99,7 @@ TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *co
     vec share = (level_weight * plan->share + (1 << 11)) >> 12;
     probe->weight =
         vec_select(point == last_point, (level_weight << 8) - share * last_point, share) &
-        vec_test_bits(plan->lanes, routing->lane);
+        vec_permute_slots(cursor->reads, routing->lane);
 }
 
 /* Returns the mask of the quads that have just had their last probe. */
@@ -142,7 +144,7 @@ TEX_INLINE void tex_next_round(const tex_state *state, const tex_coords_v *coord
     } else {
         routing->fold = vec_all(0);
         routing->lane = vec_slot_number();
-        probe->weight = level_weight << 8 & vec_test_bits(plan->lanes, vec_slot_number());
+        probe->weight = level_weight << 8 & cursor->reads;
     }
     routing->last = tex_advance(state, plan, cursor);
 }
