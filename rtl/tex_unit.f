@@ -17,6 +17,7 @@ decode/tex_decode_weights.sv
 decode/tex_decode_bptc.sv
 decode/tex_decode_line.sv
 decode/tex_decode.sv
+address/tex_seams.sv
 address/tex_address.sv
 address/tex_cursor.sv
 address/tex_sequencer.sv

@@ -4,7 +4,6 @@
 module tex_address
   import tex_pkg::*;
   import tex_stage_pkg::*;
-  import tex_tables_pkg::*;
 #(
     parameter features_t Features = '1
 ) (
@@ -78,74 +77,40 @@ module tex_address
       .data_o(rest4)
   );
 
-  // Stage 5: where each tap's texel comes from. A tap beyond one edge of a cube face reads the face
-  // next to it: one coordinate is then its index along the edge, and the other that face's side.
+  // Stages 5 and 6.
 
-  typedef enum logic [1:0] {Own, AlongRow, AlongColumn, Side} source_e;
+  logic cube4;
+  taps_t beyond_x, beyond_y, border_q, corner_q;
+  tap_tile_t [15:0] tile;
+  logic [15:0][3:0] word;
 
-  typedef struct packed {
-    source_e x, y;
-    logic far_side;
-    logic [2:0] face;
-  } route_t;
+  assign cube4 = Features.cube && rest4.cube;
+  assign beyond_x = {2{outside[0]}};
+  assign beyond_y = {{2{outside[1][1]}}, {2{outside[1][0]}}};
 
-  // Only one row of a slot's taps is beyond an edge, and one column.
-  typedef struct packed {
-    logic reversed;
-    size_t origin;
-  } edge_t;
-
-  route_t [15:0] route_q;
-  edge_t [3:0] row_q, column_q;
-  size_t last_q;
-  taps_t border_q, corner_q;
+  tex_seams #(.HasCubes(Features.cube)) seams (
+      .clk_i,
+      .enable_i(valid_q[5:4]),
+      .cube_i(cube4),
+      .size_i(size[0]),
+      .face_i(rest4.probe.face),
+      .beyond_x_i(beyond_x),
+      .beyond_y_i(beyond_y),
+      .x_i(texel[0]),
+      .y_i(texel[1]),
+      .tile_o(tile),
+      .word_o(word)
+  );
 
   always_ff @(posedge clk_i) begin
     if (valid_q[4]) begin
-      automatic taps_t beyond_x = {2{outside[0]}};
-      automatic taps_t beyond_y = {{2{outside[1][1]}}, {2{outside[1][0]}}};
       automatic logic second = Features.volume && rest4.probe.slice;
+      automatic taps_t beyond_r = sliced_q[4] ? {4{outside[2][second]}} : '0;
+      border_q <= cube4 ? '0 : beyond_x | beyond_y | beyond_r;
+      corner_q <= cube4 ? beyond_x & beyond_y : '0;
       rest_q <= rest4;
-      if (Features.cube && rest4.cube) begin
-        automatic size_t last = size[0] - 1'b1;
-        for (int slot = 0; slot < 4; slot++) begin
-          automatic logic [2:0] face = rest4.probe.face[slot];
-          automatic seam_t column = Seams[{face, 1'b0, !outside[0][0][slot]}];
-          automatic seam_t row = Seams[{face, 1'b1, !outside[1][0][slot]}];
-          row_q[slot] <= {row.reversed, row.reversed ? last : size_t'(0)};
-          column_q[slot] <= {column.reversed, column.reversed ? last : size_t'(0)};
-          for (int tap = slot; tap < 16; tap += 4) begin
-            // verilator lint_off UNUSEDSIGNAL
-            automatic seam_t seam = beyond_x[tap] ? column : row;  // its direction is dealt with
-            // verilator lint_on UNUSEDSIGNAL
-            automatic source_e along = beyond_x[tap] ? AlongColumn : AlongRow;
-            if (!beyond_x[tap] && !beyond_y[tap]) route_q[tap] <= {Own, Own, seam.far_side, face};
-            else if (seam.along_x) route_q[tap] <= {along, Side, seam.far_side, seam.face};
-            else route_q[tap] <= {Side, along, seam.far_side, seam.face};
-          end
-        end
-        last_q <= last;
-        border_q <= '0;
-        corner_q <= beyond_x & beyond_y;
-      end else begin
-        route_q <= '0;
-        border_q <= beyond_x | beyond_y | (sliced_q[4] ? {4{outside[2][second]}} : '0);
-        corner_q <= '0;
-      end
     end
   end
-
-  // Stage 6.
-
-  function automatic size_t along(edge_t its, size_t index);
-    return size_t'(add_or_subtract(32'(its.origin), 32'(index), its.reversed));
-  endfunction
-
-  function automatic size_t follow(source_e source, int tap, size_t x, size_t y);
-    if (source == AlongRow) return along(row_q[tap%4], x);
-    if (source == AlongColumn) return along(column_q[tap%4], y);
-    return last_q;
-  endfunction
 
   // A volume's second slice has its share rounded down, and the first the rest.
   function automatic weight_t slice_weight(weight_t weight, logic [7:0] depth);
@@ -153,7 +118,10 @@ module tex_address
     return weight_t'((25'(weight) * 25'(share) + 25'({8{!rest_q.probe.slice}})) >> 8);
   endfunction
 
-  addressed_probe_t addressed_q;  // with all its taps, whatever their weight
+  surface_t surface_q;
+  logic [3:0] level_q;
+  footprint_t footprint_q;  // with all its taps, whatever their weight
+  logic [3:0][11:0] first_slice_q;
   logic [3:0] blends_x_q, blends_y_q;
 
   always_ff @(posedge clk_i) begin
@@ -167,33 +135,20 @@ module tex_address
         automatic weight_t weight = rest_q.probe.weight[slot];
         if (Features.volume) weight = slice_weight(weight, has_r ? fraction[2][slot] : '0);
         if (Features.cube && rest_q.cube) layer = (layer << 2) + (layer << 1);
-        addressed_q.footprint.weight[slot] <= weight;
-        addressed_q.first_slice[slot] <= layer;
+        footprint_q.weight[slot] <= weight;
+        first_slice_q[slot] <= layer;
         blends_x_q[slot] <= gather || fraction[0][slot] != '0;
         blends_y_q[slot] <= gather || fraction[1][slot] != '0;
-
-        for (int tap = slot; tap < 16; tap += 4) begin
-          automatic size_t own_x = size_t'(texel[0][slot][tap/4%2]);
-          automatic size_t own_y = size_t'(texel[1][slot][tap/8]);
-          automatic route_t route = route_q[tap];
-          automatic size_t x = own_x, y = own_y;
-          if (route.x != Own) x = follow(route.x, tap, own_x, own_y);
-          if (route.y != Own) y = follow(route.y, tap, own_x, own_y);
-          if (route.x == Side && !route.far_side) x = '0;
-          if (route.y == Side && !route.far_side) y = '0;
-          addressed_q.tile[tap] <= {6'(route.face), y[14:2], x[14:2]};
-          addressed_q.word[tap] <= {y[1:0], x[1:0]};
-        end
       end
 
-      addressed_q.footprint.texel_taps <= '1;
-      addressed_q.footprint.border_taps <= border_q;
-      addressed_q.footprint.corner_taps <= corner_q;
-      addressed_q.footprint.across <= fraction[0];
-      addressed_q.footprint.down <= fraction[1];
-      addressed_q.footprint.routing <= rest_q.probe.routing;
-      addressed_q.level <= rest_q.probe.level;
-      addressed_q.surface <= rest_q.surface;
+      footprint_q.texel_taps <= ~border_q & ~corner_q;
+      footprint_q.border_taps <= border_q;
+      footprint_q.corner_taps <= corner_q;
+      footprint_q.across <= fraction[0];
+      footprint_q.down <= fraction[1];
+      footprint_q.routing <= rest_q.probe.routing;
+      level_q <= rest_q.probe.level;
+      surface_q <= rest_q.surface;
     end
   end
 
@@ -201,13 +156,19 @@ module tex_address
   always_comb begin
     automatic logic [3:0] weighted;
     automatic taps_t used = {blends_x_q & blends_y_q, blends_y_q, blends_x_q, 4'hf};
-    for (int slot = 0; slot < 4; slot++) weighted[slot] = addressed_q.footprint.weight[slot] != '0;
+    for (int slot = 0; slot < 4; slot++) weighted[slot] = footprint_q.weight[slot] != '0;
     used &= {4{weighted}};
-    addressed_o = addressed_q;
+    addressed_o = '{
+        surface: surface_q,
+        level: level_q,
+        footprint: footprint_q,
+        word: word,
+        first_slice: first_slice_q,
+        tile: tile
+    };
+    addressed_o.footprint.texel_taps &= used;
     addressed_o.footprint.border_taps &= used;
     addressed_o.footprint.corner_taps &= used;
-    addressed_o.footprint.texel_taps &=
-        used & ~addressed_q.footprint.border_taps & ~addressed_q.footprint.corner_taps;
   end
 
 endmodule
