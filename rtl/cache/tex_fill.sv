@@ -65,8 +65,8 @@ module tex_fill
   logic [BeatBits:0] raw_q[2**index_bits(RawBeats)];  // with the error above the bytes
   logic [index_bits(RawBeats)-1:0] oldest_raw_q;
 
-  // A tile in a raw beat is moved down in pieces of 16 bytes, and the decoder picks among the last
-  // 8. It fills at most half of the beat, or one piece.
+  // A tile in a raw beat is moved down in pieces of 16 bytes, to the beat's lower half. The decoder
+  // finds a tile of 8 bytes in its piece.
   localparam int Pieces = HasRaw ? BusBytes / 16 : 0;
   localparam int unsigned PieceBits = HasRaw ? 128 : 1;
 
@@ -78,6 +78,7 @@ module tex_fill
     return part;
   endfunction
 
+  // The decoder takes a tile, or 32 bytes of a longer one, once its parts are gathered.
   logic [3:0] part_q;
   logic [256*Halves-1:0] bytes_q;
   target_t target_q;

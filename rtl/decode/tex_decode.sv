@@ -68,11 +68,11 @@ module tex_decode
   assign is_signed =
       format_i inside {FmtBc4Snorm, FmtBc5Snorm, FmtBc6hSfloat, FmtEacR11Snorm, FmtEacRg11Snorm};
 
-  tex_decode_direct #(.Halves(Halves)) u_direct (
+  tex_decode_direct #(.Spreads(has_narrow_texels(Features)), .Halves(Halves)) u_direct (
       .clk_i,
       .valid_i      (stepping && route_i inside {RouteWords, RouteSpread}),
-      .spread_i     ((Features.packed_formats || Features.floats) && route_i == RouteSpread),
-      .one_byte_i   (Features.packed_formats && tile_bytes_log2(format_i) == 4),
+      .spread_i     (route_i == RouteSpread),
+      .one_byte_i   (tile_bytes_log2(format_i) == 4),
       .second_step_i(step_q[0]),
       .bytes_i,
       .texels_o     (direct)
@@ -151,7 +151,7 @@ module tex_decode
     if (!stepping) halves = '0;
   end
 
-  tex_decode_line #(.Halves(Halves)) u_line (
+  tex_decode_line #(.Blocks(has_blocks(Features)), .Halves(Halves)) u_line (
       .clk_i,
       .rst_i,
       .route_i,

@@ -2,6 +2,7 @@
 module tex_decode_direct
   import tex_decode_pkg::*;
 #(
+    parameter bit Spreads = 1'b1,
     parameter int unsigned Halves = 1
 ) (
     input  logic                 clk_i,
@@ -25,14 +26,14 @@ module tex_decode_direct
   always_ff @(posedge clk_i) begin
     if (valid_i) begin
       words_q1 <= bytes_i;
-      if (spread_i)
+      if (Spreads && spread_i)
         for (int half = 0; half < Halves; half++)
           for (int k = 0; k < StepTexels; k++)
             words_q1[half][k] <= second_step_i ? spread(StepTexels + k) : spread(k);
     end
   end
 
-  // The other stages only wait, so that RGBA8's line is no sooner than BC1's.
+  // The other stages only wait, so that BC1 is never slower than RGBA8.
   always_ff @(posedge clk_i) if (valid_q[1]) words_q2 <= words_q1;
   always_ff @(posedge clk_i) texels_o <= valid_q[2] ? words_q2 : '0;
 

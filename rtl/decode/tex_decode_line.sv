@@ -6,6 +6,7 @@ module tex_decode_line
   import tex_pkg::*;
   import tex_decode_pkg::*;
 #(
+    parameter bit Blocks = 1'b1,  // otherwise there is only the direct part
     parameter int unsigned Halves = 1
 ) (
     input  logic                 clk_i,
@@ -44,8 +45,8 @@ module tex_decode_line
     always_ff @(posedge clk_i)
       if (steps_q[0].halves[half])
         for (int k = 0; k < StepTexels; k++) begin
-          automatic rgba_t word =
-              direct_i[half%Halves][k] | bc1_i[k] | etc_i[k] | channel_i[k] | bc6h_i[k] | bc7_i[k];
+          automatic rgba_t word = direct_i[half%Halves][k];
+          if (Blocks) word |= bc1_i[k] | etc_i[k] | channel_i[k] | bc6h_i[k] | bc7_i[k];
           line_o[half][k][3:2] <= word[3:2];
           if (!steps_q[0].green_only) line_o[half][k][1:0] <= word[1:0];
         end

@@ -18,16 +18,21 @@ package tex_decode_pkg;
     RouteTwoChannels  // a pass of two steps for red, and one for green
   } route_e;
 
+  function automatic logic has_narrow_texels(features_t features);
+    return (features & features_t'{packed_formats: 1'b1, floats: 1'b1, default: 1'b0}) != '0;
+  endfunction
+
+  function automatic logic has_blocks(features_t features);
+    features_t blocks = '{bc: 1'b1, bc6h: 1'b1, bc7: 1'b1, etc: 1'b1, default: 1'b0};
+    return (features & blocks) != '0;
+  endfunction
+
   function automatic route_e route_of(features_t features, format_e format, logic half);
-    features_t narrow = '{packed_formats: 1'b1, floats: 1'b1, default: 1'b0};
-    features_t pairs = '{bc: 1'b1, bc6h: 1'b1, etc: 1'b1, default: 1'b0};
-    features_t blocks = pairs | features_t'{bc7: 1'b1, default: 1'b0};
     logic two_channels = format inside {FmtBc5, FmtBc5Snorm, FmtEacRg11, FmtEacRg11Snorm} ||
         (format inside {FmtBc6hUfloat, FmtBc6hSfloat} && !half);
-    if (features.bc && format inside {FmtBc1, FmtBc1a}) return RouteBc1;
-    if ((features & pairs) != '0 && two_channels) return RouteTwoChannels;
-    if ((features & blocks) != '0 && format >= FmtBc1) return RouteBlock;
-    return (features & narrow) != '0 && tile_bytes_log2(format) < 6 ? RouteSpread : RouteWords;
+    if (has_blocks(features) && format >= FmtBc1)
+      return format <= FmtBc1a ? RouteBc1 : two_channels ? RouteTwoChannels : RouteBlock;
+    return has_narrow_texels(features) && tile_bytes_log2(format) < 6 ? RouteSpread : RouteWords;
   endfunction
 
   function automatic logic [3:0] steps_of(route_e route);
