@@ -65,10 +65,23 @@ TEX_INLINE void tex_start_cursor(const tex_state *state, const tex_plan_v *plan,
     cursor->backwards = tex_backward_lanes(plan);
 }
 
+TEX_INLINE void tex_move_along(const tex_state *state, int axis, const tex_plan_v *plan, vec lane,
+                               vec half_steps, tex_probe_v *probe) {
+    if (!state->axes[axis].used)
+        return;
+    vec high = vec_permute_slots(probe->position[axis].high, lane);
+    vec low = vec_permute_slots(probe->position[axis].low, lane);
+    if (state->axes[axis].filtered) {
+        high += half_steps * plan->half_step[axis].high;
+        low += half_steps * plan->half_step[axis].low;
+    }
+    probe->position[axis] = (tex_position_v){high + (low >> TEX_SPLIT), low & TEX_LOW_MASK};
+}
+
 /* Moves each slot to its point on the major axis, and gives it that point's share of the weight. */
-TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *coords,
-                                  const tex_plan_v *plan, const tex_cursor_v *cursor,
-                                  vec level_weight, tex_probe_v *probe, tex_routing_v *routing) {
+TEX_INLINE void tex_spread_points(const tex_state *state, const tex_plan_v *plan,
+                                  const tex_cursor_v *cursor, vec level_weight, tex_probe_v *probe,
+                                  tex_routing_v *routing) {
     vec step = tex_exponent(vec_float_bits(cursor->steps & -cursor->steps)) - 127;
     vec slot = vec_slot_number();
     vec of_four = step < TEX_STEP_PAIRS, of_two = ~of_four & (step < TEX_STEP_LAST_POINT);
@@ -82,18 +95,9 @@ TEX_INLINE void tex_spread_points(const tex_state *state, const tex_coords_v *co
 
     vec half_steps =
         vec_negate_if(vec_permute_slots(cursor->backwards, routing->lane), 2 * point - last_point);
-    TEX_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        if (!state->axes[axis].used)
-            continue;
-        vec high = vec_permute_slots(coords->position[axis].high, routing->lane);
-        vec low = vec_permute_slots(coords->position[axis].low, routing->lane);
-        if (state->axes[axis].filtered) {
-            high += half_steps * plan->half_step[axis].high;
-            low += half_steps * plan->half_step[axis].low;
-        }
-        probe->position[axis] = (tex_position_v){high + (low >> TEX_SPLIT), low & TEX_LOW_MASK};
-    }
+    tex_move_along(state, 0, plan, routing->lane, half_steps, probe);
+    tex_move_along(state, 1, plan, routing->lane, half_steps, probe);
+    tex_move_along(state, 2, plan, routing->lane, half_steps, probe);
 
     /* The last point takes what rounding left over. */
     vec share = (level_weight * plan->share + (1 << 11)) >> 12;
@@ -140,7 +144,7 @@ TEX_INLINE void tex_next_round(const tex_state *state, const tex_coords_v *coord
     probe->position[1] = coords->position[1];
     probe->position[2] = coords->position[2];
     if (plan->spread) {
-        tex_spread_points(state, coords, plan, cursor, level_weight, probe, routing);
+        tex_spread_points(state, plan, cursor, level_weight, probe, routing);
     } else {
         routing->fold = vec_all(0);
         routing->lane = vec_slot_number();

@@ -5,6 +5,21 @@
 
 #include "model/engine/round.h"
 
+/* A place, set x banks + bank, has the bank's bits from x and y in turn. */
+TEX_INLINE vec tex_place_across(const texsim_unit *unit, vec texel) {
+    int32_t bank_bits = unit->bank_bits;
+    vec x = texel >> 2;
+    return (x >> (bank_bits + 1) / 2) << bank_bits |
+           (((x & 1) | (x & 2) << 1) & ((1 << bank_bits) - 1));
+}
+
+TEX_INLINE vec tex_place_down(const texsim_unit *unit, vec texel, vec slice, vec start) {
+    int32_t bank_bits = unit->bank_bits, row_step = (1 << unit->set_bits / 2) | 1;
+    vec y = texel >> 2;
+    return ((y >> bank_bits / 2) * row_step + slice * 7 + start) << bank_bits |
+           (((y & 1) << 1 | (y & 2) << 2) & ((1 << bank_bits) - 1));
+}
+
 /* Neighbouring tiles go to different banks. Sets form a lattice that is even along rows, columns
  * and compact patches, and that each texture, level, slice and half enters at another place. */
 TEX_INLINE void tex_set_places(const texsim_unit *unit, const tex_state *state, vec level,
@@ -12,25 +27,23 @@ TEX_INLINE void tex_set_places(const texsim_unit *unit, const tex_state *state, 
     uint32_t salt = (uint32_t)(state->texture.base >> 7 ^ state->texture.base >> 23);
     salt ^= salt >> 8;
     salt = (salt ^ salt >> 4) & 0xffff;
-    int32_t bank_bits = unit->bank_bits, banks = 1 << bank_bits, sets = 1 << unit->set_bits;
-    int32_t row_step = (1 << unit->set_bits / 2) | 1;
+    int32_t banks = 1 << unit->bank_bits, sets = 1 << unit->set_bits;
     vec start = level * 11 + ((int32_t)(salt >> 2) + half * sets / 2);
     vec turn = (level ^ (int32_t)salt) & (banks - 1);
 
-    vec across[4], down[4];
-    TEX_UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        vec x = taps->x[tap] >> 2, y = taps->y[tap] >> 2;
-        across[tap] = tap & 2 && !state->cube ? across[tap - 2]
-                                              : (x >> (bank_bits + 1) / 2) << bank_bits |
-                                                    (((x & 1) | (x & 2) << 1) & (banks - 1));
-        down[tap] = tap & 1 && !state->cube
-                        ? down[tap - 1]
-                        : ((y >> bank_bits / 2) * row_step + taps->slice[tap] * 7 + start)
-                                  << bank_bits |
-                              (((y & 1) << 1 | (y & 2) << 2) & (banks - 1));
-        place[tap] = ((across[tap] + down[tap]) ^ turn) & (sets * banks - 1);
+    vec left = tex_place_across(unit, taps->x[0]), right = tex_place_across(unit, taps->x[1]);
+    vec top = tex_place_down(unit, taps->y[0], taps->slice[0], start);
+    vec bottom = tex_place_down(unit, taps->y[2], taps->slice[2], start);
+    vec across[4] = {left, right, left, right}, down[4] = {top, top, bottom, bottom};
+    if (state->cube) {
+        across[2] = tex_place_across(unit, taps->x[2]);
+        across[3] = tex_place_across(unit, taps->x[3]);
+        down[1] = tex_place_down(unit, taps->y[1], taps->slice[1], start);
+        down[3] = tex_place_down(unit, taps->y[3], taps->slice[3], start);
     }
+    TEX_UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        place[tap] = ((across[tap] + down[tap]) ^ turn) & (sets * banks - 1);
 }
 
 /* Gives the round what each of its passes is found from. */
@@ -47,13 +60,16 @@ TEX_INLINE void tex_start_split(const texsim_unit *unit, const tex_state *state,
     round->pending_taps = tex_tap_bits(round->footprint.texel_taps);
     round->seen_taps = vec_all(0);
     round->first_tile = addresses->first_tile;
+    round->index[0] = addresses->index[0];
+    round->index[1] = addresses->index[1];
+    round->index[2] = addresses->index[2];
+    round->index[3] = addresses->index[3];
     tex_set_places(unit, state, addresses->probe.level, half, &addresses->taps, round->places);
     uvec selects = {0};
     TEX_UNROLL
     for (int tap = 0; tap < 4; tap++) {
-        round->index[tap] = addresses->index[tap];
         vec bank = round->places[tap] & ((int32_t)unit->config.banks - 1);
-        selects |= (uvec)(bank << 4 | (addresses->index[tap] & 15)) << 8 * tap;
+        selects |= (uvec)(bank << 4 | (round->index[tap] & 15)) << 8 * tap;
     }
     round->selects = (vec)selects;
 }
