@@ -65,14 +65,14 @@ TEX_INLINE void tex_respond(const tex_state *state, const tex_totals_v *totals, 
                             const vec *lod, const vec *probes,
                             texsim_response responses[VEC_GROUPS]) {
     tex_resolve(state, totals, *mask, responses);
+    _Static_assert(offsetof(texsim_response, lod) + 8 == sizeof(texsim_response) &&
+                       offsetof(texsim_response, probes) == offsetof(texsim_response, lod) + 4 &&
+                       offsetof(texsim_response, mask) == offsetof(texsim_response, lod) + 5,
+                   "the fields after the colours are written as two words");
+    vec words = vec_slots2(*lod & 0xffff, *probes | *mask << 8, 0, 4, 1, 5);
     TEX_UNROLL
-    for (int g = 0; g < VEC_GROUPS; g++) {
-        responses[g].lod = (int16_t)tex_of_member(lod, g);
-        responses[g].tag = 0;
-        responses[g].probes = tex_of_member(probes, g);
-        responses[g].mask = tex_of_member(mask, g);
-        responses[g].error = false;
-    }
+    for (int g = 0; g < VEC_GROUPS; g++)
+        memcpy((char *)&responses[g] + offsetof(texsim_response, lod), tex_group_of(&words, g), 8);
 }
 
 #endif
