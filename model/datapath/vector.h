@@ -33,10 +33,7 @@ enum { VEC_GROUPS = 1 };
 #define TEX_RARE static __attribute__((noinline, unused))
 #define TEX_UNROLL _Pragma("GCC unroll 16")
 
-enum {
-    VEC_LANES = 4 * VEC_GROUPS,
-    VEC_SIXTEEN = 16 / VEC_LANES, /* vectors that hold sixteen words */
-};
+enum { VEC_LANES = 4 * VEC_GROUPS };
 
 typedef int32_t vec __attribute__((vector_size(4 * VEC_LANES)));
 typedef uint32_t uvec __attribute__((vector_size(4 * VEC_LANES)));
@@ -56,7 +53,6 @@ typedef int32_t vec_group __attribute__((vector_size(16), may_alias));
 #define vec_slot(x, a) vec_slots(x, a, a, a, a)
 
 #define VEC_SAME(first, ...) __VA_ARGS__
-#define VEC_LANE_BITS(first, one) (one) << (first), 2 << (first), 4 << (first), 8 << (first)
 
 TEX_INLINE vec vec_all(int32_t value) {
     return (vec){0} + value;
@@ -198,21 +194,6 @@ TEX_INLINE uint32_t vec_bits(vec mask) {
 #endif
 }
 
-/* Bit i says whether `sixteen[i]`, in the bits that are `compared`, is `value`. */
-TEX_INLINE uint32_t vec_find_among_sixteen(const vec *sixteen, uint32_t compared, uint32_t value) {
-#if defined(__AVX512F__)
-    return _mm512_cmpeq_epi32_mask((vec_raw)(*sixteen & (int32_t)compared),
-                                   (vec_raw)vec_all((int32_t)value));
-#else
-    uint32_t found = 0;
-    TEX_UNROLL
-    for (int part = 0; part < VEC_SIXTEEN; part++)
-        found |= vec_bits((sixteen[part] & (int32_t)compared) == (int32_t)value)
-                 << part * VEC_LANES;
-    return found;
-#endif
-}
-
 TEX_INLINE bool vec_any(vec x) {
 #if defined(__AVX512F__)
     return _mm512_test_epi32_mask((vec_raw)x, (vec_raw)x);
@@ -251,29 +232,6 @@ TEX_INLINE bool vec_same_64_bytes(const void *first, const void *second) {
 /* Mask of the lanes whose `bits` has bit `index` set. */
 TEX_INLINE vec vec_test_bits(vec bits, vec index) {
     return vec_shift_left(bits, 31 - index) >> 31;
-}
-
-/* Whether sixteen words are the same in both places. */
-TEX_INLINE bool vec_same_sixteen(const void *first, const void *second) {
-    vec differences[VEC_SIXTEEN];
-    TEX_UNROLL
-    for (int part = 0; part < VEC_SIXTEEN; part++) {
-        vec a, b;
-        memcpy(&a, (const char *)first + part * sizeof a, sizeof a);
-        memcpy(&b, (const char *)second + part * sizeof b, sizeof b);
-        differences[part] = a ^ b;
-    }
-    return vec_find_among_sixteen(differences, UINT32_MAX, 0) == 0xffff;
-}
-
-/* Stores lane i where `lanes` has bit i. */
-TEX_INLINE void vec_store_some(vec *to, uint32_t lanes, vec x) {
-#if defined(__AVX512F__)
-    *to = (vec)_mm512_mask_mov_epi32((vec_raw)*to, lanes, (vec_raw)x);
-#else
-    vec bits = {VEC_EACH_GROUP(VEC_LANE_BITS, 1)};
-    *to = vec_select(((int32_t)lanes & bits) == bits, x, *to);
-#endif
 }
 
 /* Each in every slot, over the slots of its group. */
@@ -321,27 +279,6 @@ TEX_INLINE vec vec_load_groups(const void *const sources[VEC_GROUPS], size_t off
     return vec_join(groups);
 }
 
-/* From four vectors that are [row][group][slot] to [group][row][slot]; or `back`. */
-TEX_INLINE void vec_regroup(vec to[4], const vec from[4], bool back) {
-#if defined(__AVX512F__)
-    (void)back;
-    vec_raw low01 = _mm512_shuffle_i32x4((vec_raw)from[0], (vec_raw)from[1], 0x44),
-            high01 = _mm512_shuffle_i32x4((vec_raw)from[0], (vec_raw)from[1], 0xee),
-            low23 = _mm512_shuffle_i32x4((vec_raw)from[2], (vec_raw)from[3], 0x44),
-            high23 = _mm512_shuffle_i32x4((vec_raw)from[2], (vec_raw)from[3], 0xee);
-    to[0] = (vec)_mm512_shuffle_i32x4(low01, low23, 0x88);
-    to[1] = (vec)_mm512_shuffle_i32x4(low01, low23, 0xdd);
-    to[2] = (vec)_mm512_shuffle_i32x4(high01, high23, 0x88);
-    to[3] = (vec)_mm512_shuffle_i32x4(high01, high23, 0xdd);
-#else
-    TEX_UNROLL
-    for (int i = 0; i < 4 * VEC_GROUPS; i++) {
-        int by_row = i % 4 * VEC_GROUPS + i / 4;
-        ((vec_group *)to)[back ? by_row : i] = ((const vec_group *)from)[back ? i : by_row];
-    }
-#endif
-}
-
 /* Four vectors, from memory that is [group][row][slot]. */
 TEX_INLINE void vec_rows_of_groups(vec rows[4], const vec from[4]) {
     TEX_UNROLL
@@ -379,8 +316,8 @@ TEX_INLINE void vec_gather_group(vec to[4], int group, const uint32_t *words,
     }
 }
 
-/* A crossbar from `count` lines of a table, of sixteen words each. Where `wanted` has bit 4 x row +
- * slot, that word of `to` becomes the one that `selects[4 x slot + row]` names: 16 x line + word.
+/* A crossbar from `count` of a table's lines of sixteen words. Where `wanted` has bit 4 x row +
+ * slot, that word of `to` becomes the one at `selects[4 x slot + row]`, which is 16 x line + word.
  */
 TEX_INLINE void vec_read_lines(vec *to, uint32_t wanted, const uint32_t *table,
                                const uint32_t *lines, uint32_t count, const uint8_t selects[16]) {
