@@ -18,17 +18,16 @@ def join_contents(found: re.Match[str]) -> str:
 def to_verilog(name: str, mapped: Mapped) -> str:
     """Each cell gives way to Yosys's own model of it. Only constants are folded after that, which
     leaves of a DSP the mode that it is in."""
-    if not (mapped.folder / "cells.v").exists():
-        yosys(f"""
-            read_verilog +/xilinx/cells_sim.v
-            read_rtlil netlist.il
-            hierarchy -top {name}
-            proc
-            flatten -noscopeinfo
-            opt_expr -keepdc
-            opt_clean -purge
-            splitnets -driver
-            write_verilog -noattr cells.v
-        """, mapped.folder, "cells")
+    yosys(f"""
+        read_verilog +/xilinx/cells_sim.v
+        read_rtlil netlist.il
+        hierarchy -top {name}
+        proc
+        flatten -noscopeinfo
+        opt_expr -keepdc
+        opt_clean -purge
+        splitnets -driver
+        write_verilog -noattr cells.v
+    """, mapped.folder, "cells")
     text = CONTENTS.sub(join_contents, (mapped.folder / "cells.v").read_text())
     return BLOCK_RAM.sub(lambda found: f"block_ram #(.Bytes({int(found[1]) // 9}),", text)
