@@ -132,7 +132,8 @@ package tex_format_pkg;
 
   // The bits of a texel that can be set in a column. A FIFO's RAM would hide that from synthesis.
   function automatic texel_t column_bits(features_t features, int column);
-    return {2'b00, {8{has_floats(features) && column < 3}}, has_decoded_formats(features), 24'hffffff};
+    logic has_exponent = has_floats(features) && column < 3;
+    return {2'b00, {8{has_exponent}}, has_decoded_formats(features), 24'hffffff};
   endfunction
 
   // Whether a tile can be smaller than a bus beat.

@@ -84,7 +84,8 @@ module tex_accumulate
       automatic logic [8:0] exponent = 9'(scale) - 9'(zeros_q);
       automatic logic special = scale5_q.special != '0;
       automatic logic zero = !mantissa_q[23] || (floats && (exponent[8] || exponent == '0));
-      automatic float_t f = {negative_q[5], {exponent[7:0], mantissa_q[22:0]} + 31'({snorm, unorm})};
+      automatic logic [30:0] magnitude = {exponent[7:0], mantissa_q[22:0]} + 31'({snorm, unorm});
+      automatic float_t f = {negative_q[5], magnitude};
       if (special) f[31:22] = {scale5_q.special == 2'b10, 8'hff, scale5_q.special == 2'b11};
       float_o[31:22] <= zero && !special ? '0 : f[31:22];
       float_o[21:0] <= zero || special ? '0 : f[21:0];

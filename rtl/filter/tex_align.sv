@@ -1,7 +1,7 @@
 // One column of a probe, as integers. Floats are shifted to the largest exponent that their lane
 // has in the probe, rounding down; mixed signs cost one more bit, which keeps every difference
-// within 24. Beside a special value the others mean nothing. Codes take the same way, with no shift.
-// Latency 3; enable_i[n] loads stage n + 1.
+// within 24. Beside a special value the others mean nothing. Codes take the same way, with no
+// shift. Latency 3; enable_i[n] loads stage n + 1.
 module tex_align
   import tex_stage_pkg::*;
 (

@@ -97,7 +97,7 @@ module tex_unpack
     logic [10:0] mantissa = {normal, half[9:0]};
     logic [1:0] nibbles = mantissa[10:7] != '0 ? 2'd0 : mantissa[6:3] != '0 ? 2'd1 : 2'd2;
     logic [1:0] bits;
-    logic [5:0] above_96;
+    logic [5:0] above_96;  // the exponent lies between 103 and 143
     logic [7:0] exponent;
     mantissa <<= {nibbles, 2'b00};
     bits = mantissa[10:9] != '0 ? {1'b0, !mantissa[10]} : {1'b1, !mantissa[8]};
@@ -146,7 +146,7 @@ module tex_unpack
       assign linear_q = '0;
     end
 
-    // Stage 4. A binary32 denormal is zero.
+    // Stage 4. A 24-bit depth goes the way of a mantissa. A binary32 denormal is zero.
 
     always_ff @(posedge clk_i)
       if (enable_i[3]) begin
@@ -155,11 +155,11 @@ module tex_unpack
         end else if (!is_texel_i) begin
           texel_q <= is_border_i ? border_i[c] : '0;
         end else if (floats && c < 3 || whole && c == 0) begin
-          automatic logic [23:0] magnitude = {float_q.mantissa, 13'b0};
+          automatic logic [23:0] stored = {floats || field3_q[1][7], field3_q[1][6:0], field3_q[0]};
+          automatic logic [23:0] magnitude = whole && c == 0 ? stored : {float_q.mantissa, 13'b0};
+          automatic value_t value = with_sign(floats && float_q.negative, magnitude);
           automatic logic tiny = c == 0 && floats && float_q.scale.exponent == '0;
-          if (whole && c == 0) magnitude = {floats || field3_q[1][7], field3_q[1][6:0], field3_q[0]};
-          if (tiny) texel_q <= '0;
-          else texel_q <= {floats ? float_q.scale : '0, with_sign(floats && float_q.negative, magnitude)};
+          texel_q <= tiny ? '0 : {floats ? float_q.scale : '0, value};
         end else if (Features.srgb && c < 3 && packing_i[3].srgb) begin
           texel_q <= {11'b0, linear_q, 8'b0};
         end else begin
