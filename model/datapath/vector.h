@@ -316,25 +316,26 @@ TEX_INLINE void vec_gather_group(vec to[4], int group, const uint32_t *words,
     }
 }
 
-/* A crossbar from `count` of a table's lines of sixteen words. Where `wanted` has bit 4 x row +
- * slot, that word of `to` becomes the one at `selects[4 x slot + row]`, which is 16 x line + word.
- */
+/* A crossbar from lines of sixteen words in a table. Where `wanted` has bit 4 x row + slot, that
+ * word of `to` becomes the one that `selects[4 x slot + row]` names: 16 x i + word, for a word of
+ * `lines[i]`. `used` has a bit for each such i. */
 TEX_INLINE void vec_read_lines(vec *to, uint32_t wanted, const uint32_t *table,
-                               const uint32_t *lines, uint32_t count, const uint8_t selects[16]) {
+                               const uint32_t *lines, uint32_t used, const uint8_t selects[16]) {
 #if defined(__AVX512F__)
     vec bytes = (vec)_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)selects));
     vec index = bytes >> (vec){0, 0, 0, 0, 8, 8, 8, 8, 16, 16, 16, 16, 24, 24, 24, 24};
     vec_raw words = (vec_raw)*to;
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++) {
-        __mmask16 from_line = _mm512_mask_cmpeq_epi32_mask(wanted, (vec_raw)(index & 0xf0),
-                                                           (vec_raw)vec_all(16 * (int32_t)i));
+    for (; used; used &= used - 1) {
+        int32_t i = __builtin_ctz(used);
+        __mmask16 from_line =
+            _mm512_mask_cmpeq_epi32_mask(wanted, (vec_raw)(index & 0xf0), (vec_raw)vec_all(16 * i));
         words = _mm512_mask_permutexvar_epi32(words, from_line, (vec_raw)index,
                                               _mm512_loadu_si512(table + 16 * (size_t)lines[i]));
     }
     *to = (vec)words;
 #else
-    (void)count;
+    (void)used;
     TEX_UNROLL
     for (int row = 0; row < 4; row++) {
         vec_group words, *group = (vec_group *)to + row;

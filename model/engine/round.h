@@ -10,6 +10,7 @@
 typedef struct tex_lookups_v {
     vec first_lines; /* of the sets */
     vec_pairs tags[2];
+    uint32_t idle; /* bit 4 x member + slot */
 } tex_lookups_v;
 
 /* What a party's responses need beside its rounds. */

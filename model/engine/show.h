@@ -124,7 +124,7 @@ TEX_RARE void tex_show_pass(const texsim_unit *unit, const tex_pass *pass, tex_s
     uint32_t ways = unit->config.ways, banks = unit->config.banks;
     for (uint32_t bank = 0; observer->looked_up && bank < banks; bank++) {
         uint32_t line = pass->lines[bank];
-        if (line >= tex_line_count(unit))
+        if (!(pass->banks >> bank & 1) || line >= tex_line_count(unit))
             continue;
         uint64_t tag = unit->tags[line];
         uint32_t taps =

@@ -104,6 +104,7 @@ TEX_INLINE void tex_set_lookups(const texsim_unit *unit, const tex_round *round,
                                 vec place, vec idle, tex_lookups_v *to) {
     to->first_lines = vec_select(idle, vec_all((int32_t)tex_line_count(unit)),
                                  place * (int32_t)unit->config.ways);
+    to->idle = vec_bits(idle);
     tile += round->first_tile;
     vec_pairs left = (vec_pairs)vec_slots2(tile, vec_all(0), 0, 4, 1, 5),
               right = (vec_pairs)vec_slots2(tile, vec_all(0), 2, 6, 3, 7);

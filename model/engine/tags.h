@@ -55,11 +55,21 @@ TEX_INLINE uint32_t tex_find_way(const uint64_t *set, uint32_t ways, uint64_t ta
     return ways % 4 ? matches & ((1U << ways) - 1) : matches;
 }
 
+/* Of a few banks all look up a line, which is cheaper than branches that the processor cannot
+ * foresee. Of many, only the busy ones do. */
+TEX_INLINE uint32_t tex_banks_in_pass(tex_shape shape, tex_addressed_probe probe) {
+    uint32_t idle = 0;
+    for (uint32_t bank = 0; shape.banks > 4 && bank < shape.banks; bank += 4)
+        idle |= (probe.round->lookups[bank / 4].idle >> 4 * probe.member & 15) << bank;
+    return ((1U << shape.banks) - 1) & ~idle;
+}
+
 /* Misses are queued in the order of their banks. */
 TEX_INLINE void tex_look_up_lines(texsim_unit *unit, tex_shape shape, tex_addressed_probe probe,
-                                  uint32_t *lines) {
+                                  uint32_t banks, uint32_t *lines) {
 #pragma GCC unroll 4
-    for (uint32_t bank = 0; bank < shape.banks; bank++) {
+    for (uint32_t left = banks; left; left &= left - 1) {
+        uint32_t bank = __builtin_ctz(left);
         uint32_t first = tex_first_line(probe, bank);
         uint64_t tag = tex_wanted_tag(probe, bank);
         uint32_t hit = tex_find_way(&unit->tags[first], shape.ways, tag);
@@ -69,8 +79,8 @@ TEX_INLINE void tex_look_up_lines(texsim_unit *unit, tex_shape shape, tex_addres
     /* Stores whose addresses come late would hold up the lookups behind them. */
     uint64_t stamp = tex_pass_stamp(unit) | probe.round->priority;
 #pragma GCC unroll 4
-    for (uint32_t bank = 0; bank < shape.banks; bank++)
-        unit->read_stamps[lines[bank]] = stamp;
+    for (uint32_t left = banks; left; left &= left - 1)
+        unit->read_stamps[lines[__builtin_ctz(left)]] = stamp;
 }
 
 TEX_INLINE void tex_issue_pass(texsim_unit *unit, tex_shape shape) {
@@ -79,7 +89,8 @@ TEX_INLINE void tex_issue_pass(texsim_unit *unit, tex_shape shape) {
     tex_round *round = probe.round;
     tex_pass *pass = queue_push(&unit->pass_queue, r->now + TEX_PROBE_TO_PASS);
     tex_slot *first_miss = unit->miss_queue.tail;
-    tex_look_up_lines(unit, shape, probe, pass->lines);
+    uint32_t banks = pass->banks = tex_banks_in_pass(shape, probe);
+    tex_look_up_lines(unit, shape, probe, banks, pass->lines);
 
     int32_t served = tex_of_member(&round->served_taps, probe.member);
     bool ends_probe = served == tex_of_member(&round->pending_taps, probe.member);

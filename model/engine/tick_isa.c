@@ -72,7 +72,8 @@ TEX_RARE void note_failed_lines(const texsim_unit *unit, const tex_pass *pass) {
 TEX_INLINE texsim_counter read_pass(texsim_unit *unit, tex_shape shape, const tex_pass *pass) {
     tex_addressed_probe probe = pass->probe;
     uint64_t *counters = unit->outputs.counters;
-    vec_read_lines(tex_words_of(probe), pass->taps, unit->data, pass->lines, shape.banks,
+    uint32_t banks = shape.banks == 4 ? 15 : pass->banks; /* the same, but it may be a constant */
+    vec_read_lines(tex_words_of(probe), pass->taps, unit->data, pass->lines, banks,
                    tex_selects_of(probe));
     if (unit->r.saw_error)
         note_failed_lines(unit, pass);

@@ -33,6 +33,7 @@ typedef struct tex_pass {
     tex_addressed_probe probe;
     uint32_t fills_needed;
     uint16_t taps;
+    uint16_t banks; /* those that have a line below, be it a spare one */
     uint8_t lookups;
     bool ends_probe;
     uint32_t lines[]; /* by bank */

@@ -166,7 +166,7 @@ static run_totals run_model(int row, audit *watcher) {
 }
 
 START_TEST(the_observer_tells_what_the_ports_show_and_changes_nothing) {
-    static const char *const rows[] = {"default", "fpga", "odd"};
+    static const char *const rows[] = {"default", "fpga", "odd", "priority"};
     error err;
     int row = matrix_find(rows[_i], &err);
     audit watcher = {0};
@@ -215,7 +215,7 @@ START_TEST(a_batch_of_mixed_quads_gives_what_each_gives_alone) {
 Suite *test_suite(void) {
     Suite *suite = suite_create("unit/engine");
     TCase *tests = timed_tcase(suite, "engine", 120);
-    tcase_add_loop_test(tests, the_observer_tells_what_the_ports_show_and_changes_nothing, 0, 3);
+    tcase_add_loop_test(tests, the_observer_tells_what_the_ports_show_and_changes_nothing, 0, 4);
     tcase_add_test(tests, a_batch_of_mixed_quads_gives_what_each_gives_alone);
     return suite;
 }
