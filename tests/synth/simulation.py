@@ -16,15 +16,16 @@ def join_contents(found: re.Match[str]) -> str:
 
 
 def to_verilog(name: str, mapped: Mapped) -> str:
-    """Each cell gives way to Yosys's own model of it. Only constants are folded after that, which
-    leaves of a DSP the mode that it is in."""
+    """Each cell gives way to Yosys's own model of it. Pins that are left open, as a DSP's unused
+    resets are, go low. Only constants are folded, which leaves of a DSP the mode that it is in."""
     yosys(f"""
         read_verilog +/xilinx/cells_sim.v
         read_rtlil netlist.il
         hierarchy -top {name}
         proc
         flatten -noscopeinfo
-        opt_expr -keepdc
+        setundef -undriven -zero
+        opt_expr
         opt_clean -purge
         splitnets -driver
         write_verilog -noattr cells.v
