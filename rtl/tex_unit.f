@@ -1,6 +1,7 @@
 tex_pkg.sv
 tex_tables_pkg.sv
 tex_stage_pkg.sv
+tex_math_pkg.sv
 tex_format_pkg.sv
 decode/tex_decode_pkg.sv
 decode/tex_bptc_pkg.sv

@@ -4,6 +4,7 @@
 module tex_cursor
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_format_pkg::*;
 #(
     parameter features_t Features = '1

@@ -4,6 +4,7 @@
 module tex_seams
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_tables_pkg::*;
 #(
     parameter logic HasCubes = 1'b1

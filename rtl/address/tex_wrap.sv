@@ -4,6 +4,7 @@
 module tex_wrap
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter features_t Features = '1
 ) (

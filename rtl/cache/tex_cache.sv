@@ -9,6 +9,7 @@
 module tex_cache
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter features_t Features = '1,
     parameter int unsigned Banks = 4,

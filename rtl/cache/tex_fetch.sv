@@ -5,6 +5,7 @@
 module tex_fetch
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_format_pkg::*;
   import tex_decode_pkg::*;
 #(

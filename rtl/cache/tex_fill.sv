@@ -4,6 +4,7 @@
 module tex_fill
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_format_pkg::*;
   import tex_decode_pkg::*;
 #(

@@ -1,5 +1,5 @@
 // Where a level of a texture lies in memory and among the sets. model/datapath/tile.h explains the
-// layout, and model/engine/tags.h the sets. Latency 2; enable_i[n] loads stage n + 1.
+// layout, and model/engine/split.h the sets. Latency 2; enable_i[n] loads stage n + 1.
 module tex_level
   import tex_pkg::*;
   import tex_stage_pkg::*;

@@ -4,6 +4,7 @@
 module tex_read
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter int unsigned Banks = 4,
     parameter int unsigned LineBits = 6,

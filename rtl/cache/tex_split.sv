@@ -5,6 +5,7 @@
 module tex_split
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter features_t Features = '1,
     parameter int unsigned Banks = 4,

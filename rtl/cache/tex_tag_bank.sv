@@ -3,6 +3,7 @@
 module tex_tag_bank
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter int unsigned TagBits = 1,
     parameter int unsigned Sets = 16,

@@ -2,6 +2,7 @@
 module tex_tile_address
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_format_pkg::*;
 #(
     parameter features_t Features = '1,

@@ -13,7 +13,7 @@ module tex_fifo #(
     output T     data_o
 );
 
-  localparam int unsigned Bits = tex_stage_pkg::index_bits(Depth);
+  localparam int unsigned Bits = tex_math_pkg::index_bits(Depth);
 
   logic [Bits:0] tail_q, head_q, second, head_d;
   logic valid_d;

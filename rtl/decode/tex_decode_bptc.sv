@@ -104,7 +104,7 @@ module tex_decode_bptc
   function automatic logic [10:0] add_digit(logic [10:0] total, logic [8:0] difference,
                                             digit_t digit);
     logic [10:0] multiple = digit.zero ? '0 : 11'(signed'(difference)) << digit.two;
-    return 11'(tex_stage_pkg::add_or_subtract(32'(total), 32'(multiple), digit.negative));
+    return 11'(tex_math_pkg::add_or_subtract(32'(total), 32'(multiple), digit.negative));
   endfunction
 
   // The lowest digit comes first and the sum last, which keeps each addition narrow.

@@ -73,7 +73,7 @@ package tex_decode_pkg;
 
   // For a `b` whose logic is to share the addition's LUTs.
   function automatic logic [15:0] plus(logic [15:0] a, logic [15:0] b);
-    return 16'(tex_stage_pkg::add_or_subtract(32'(a), 32'(b), 1'b0));
+    return 16'(tex_math_pkg::add_or_subtract(32'(a), 32'(b), 1'b0));
   endfunction
 
   // Widens the low 4 to 8 bits of `field` to 8, by repeating the high ones. `bits` is a constant.

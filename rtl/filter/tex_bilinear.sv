@@ -2,6 +2,7 @@
 // Latency 6; enable_i[n] loads stage n + 1; inputs join at the stages named.
 module tex_bilinear
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter logic HasCorners = 1'b1
 ) (

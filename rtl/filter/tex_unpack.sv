@@ -8,6 +8,7 @@
 module tex_unpack
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_format_pkg::*;
   import tex_tables_pkg::*;
 #(

@@ -3,6 +3,7 @@
 module tex_coords
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter features_t Features = '1
 ) (

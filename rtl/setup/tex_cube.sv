@@ -4,6 +4,7 @@
 module tex_cube
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 (
     input  logic                 clk_i,
     input  logic [16:2]          valid_i,

@@ -3,6 +3,7 @@
 module tex_cube_step
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 (
     input  logic             clk_i,
     input  logic [16:4]      valid_i,

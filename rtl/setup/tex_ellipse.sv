@@ -3,6 +3,7 @@
 // Latency 10; enable_i[n] loads stage n + 1.
 module tex_ellipse
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_tables_pkg::*;
 (
     input  logic               clk_i,

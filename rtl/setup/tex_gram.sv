@@ -2,6 +2,7 @@
 // gives |dx|^2, |dy|^2 and dx . dy. Latency 5; enable_i[n] loads stage n + 1.
 module tex_gram
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter int unsigned Axes = 3
 ) (

@@ -2,6 +2,7 @@
 // texture widths. Latency 7; enable_i[n] loads stage n + 1; inputs join at the stages named.
 module tex_half_step
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_tables_pkg::*;
 #(
     parameter int unsigned Axes = 3

@@ -1,6 +1,7 @@
 // log2(sqrt(x)) + unit. Latency 3; enable_i[n] loads stage n + 1.
 module tex_log2
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_tables_pkg::*;
 (
     input  logic              clk_i,

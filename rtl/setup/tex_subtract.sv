@@ -3,6 +3,7 @@
 module tex_subtract
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 (
     input  logic       clk_i,
     input  logic [5:0] enable_i,

@@ -3,6 +3,7 @@
 module tex_to_channel
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
   import tex_format_pkg::*;
 #(
     parameter features_t Features = '1

@@ -12,7 +12,7 @@ module queue_proof #(
     input logic       follow_i  // follow the entry that is pushed now
 );
 
-  localparam int unsigned Bits = tex_stage_pkg::index_bits(Depth);
+  localparam int unsigned Bits = tex_math_pkg::index_bits(Depth);
 
   typedef logic [Bits+1:0] count_t;
 

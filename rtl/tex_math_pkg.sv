@@ -1,0 +1,112 @@
+// Arithmetic on bits and floats, written to map to few LUTs.
+package tex_math_pkg;
+  import tex_pkg::*;
+  import tex_stage_pkg::*;
+
+  // An index into `count` things, at least one bit wide.
+  function automatic int unsigned index_bits(int unsigned count);
+    return count > 1 ? $clog2(count) : 1;
+  endfunction
+
+  // How many of a word's three leading bytes are zero.
+  function automatic logic [1:0] zero_bytes(logic [31:8] x);
+    return x[31:16] != '0 ? {1'b0, x[31:24] == '0} : {1'b1, x[15:8] == '0};
+  endfunction
+
+  // The rest of `normalize`, where the leading byte is not zero.
+  function automatic logic [34:0] normalize_byte(logic [31:0] x);
+    logic [1:0] pairs = x[31:28] != '0 ? {1'b0, x[31:30] == '0} : {1'b1, x[27:26] == '0};
+    x <<= {pairs, 1'b0};
+    return {pairs, !x[31], x << !x[31]};
+  endfunction
+
+  // Shifts x left until its top bit is set, and says how far: {zeros, shifted}. Each step chooses
+  // one of four, which is one LUT a bit.
+  function automatic logic [36:0] normalize(logic [31:0] x);
+    logic [1:0] bytes = zero_bytes(x[31:8]);
+    return {bytes, normalize_byte(x << {bytes, 3'b0})};
+  endfunction
+
+  function automatic logic [31:0] normalized(logic [31:0] x);
+    return 32'(normalize(x));
+  endfunction
+
+  // 31 for zero.
+  function automatic logic [4:0] leading_zeros(logic [31:0] x);
+    return 5'(normalize(x) >> 32);
+  endfunction
+
+  // The bits above the lowest one that is set.
+  function automatic logic [31:0] above_lowest(logic [31:0] x);
+    logic [31:0] above = x << 1;
+    for (int reach = 1; reach < 32; reach *= 2) above |= above << reach;
+    return above;
+  endfunction
+
+  // The place of the one bit that is set.
+  function automatic logic [4:0] only_bit(logic [31:0] only);
+    return {
+      |(only & 32'hffff0000), |(only & 32'hff00ff00), |(only & 32'hf0f0f0f0),
+      |(only & 32'hcccccccc), |(only & 32'haaaaaaaa)
+    };
+  endfunction
+
+  function automatic logic [4:0] lowest_bit(logic [31:0] x);
+    return only_bit(x & ~above_lowest(x));
+  endfunction
+
+  // a != b, for each field of `bits` that starts at a bit of `starts`. Synthesis makes `!=` a tree
+  // of pairs, which fills LUTs badly. Here each LUT compares three bits, and a carry joins them.
+  function automatic logic [63:0] unequal_fields(logic [63:0] a, logic [63:0] b, int unsigned bits,
+                                                 logic [63:0] starts);
+    int unsigned third = (bits + 2) / 3;
+    logic [63:0] x = (a ^ b) & (starts << bits) - starts, ones = (starts << third) - starts;
+    return ((x | x >> third | x >> 2 * third) & ones) + ones >> third & starts;
+  endfunction
+
+  function automatic logic unequal(logic [63:0] a, logic [63:0] b, int unsigned bits);
+    return 1'(unequal_fields(a, b, bits, 64'd1));
+  endfunction
+
+  // One carry chain, which `a` enters directly, so that whatever chooses `b` shares its LUTs.
+  function automatic logic [31:0] add_or_subtract(logic [31:0] a, logic [31:0] b, logic subtract);
+    return 32'(({a, 1'b0} - ({b, 1'b0} ^ {33{!subtract}})) >> 1);
+  endfunction
+
+  function automatic logic [31:0] add(logic [31:0] a, logic [31:0] b);
+    return add_or_subtract(a, b, 1'b0);
+  endfunction
+
+  function automatic logic [31:0] negate_if(logic negative, logic [31:0] x);
+    return (x ^ {32{negative}}) + 32'(negative);
+  endfunction
+
+  // +-(x + half), in one carry chain.
+  function automatic value_t round_with_sign(logic negative, value_t x, logic half);
+    return (x ^ {25{negative}}) + {24'b0, half ^ negative};
+  endfunction
+
+  function automatic logic is_nan(logic [30:0] magnitude);
+    return magnitude[30:23] == '1 && magnitude[22:0] != '0;
+  endfunction
+
+  // NaN and denormals become +0.
+  function automatic float_t flush(float_t f);
+    return is_nan(f[30:0]) || f[30:23] == '0 ? '0 : f;
+  endfunction
+
+  // Infinity becomes the largest float. In a stage after `flush`, each is only a register's reset.
+  function automatic float_t finite(float_t f);
+    return f[30:23] == '1 ? {f[31:24], 24'h7fffff} : f;
+  endfunction
+
+  // Of a float that is normal or zero.
+  function automatic logic [23:0] mantissa_of(logic [30:0] magnitude);
+    return {magnitude[30:23] != '0, magnitude[22:0]};
+  endfunction
+
+  function automatic value_t with_sign(logic negative, logic [23:0] magnitude);
+    return value_t'(negate_if(negative, 32'(magnitude)));
+  endfunction
+
+endpackage
