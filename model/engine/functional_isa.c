@@ -2,7 +2,7 @@
 #include "model/engine/isa.h"
 #include "model/engine/party.h"
 
-enum { BATCH = 8, QUADS_AHEAD = 256, CACHE_LINE = 64 };
+enum { BATCH = 8, QUADS_AHEAD = 384, CACHE_LINE = 64 };
 
 /* What a party has between its address stage and its response. */
 typedef struct reading {

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Results are reported in batches of about this many, which stay in the processor's cache. */
-enum { REPORT_BATCH = 1024, LONGEST_RUN = 128 };
+enum { REPORT_BATCH = 1024, LONGEST_RUN = 256 };
 
 struct bench {
     trace_sink sink;
