@@ -86,6 +86,20 @@ package tex_math_pkg;
     return (x ^ {25{negative}}) + {24'b0, half ^ negative};
   endfunction
 
+  // One step of a long division by 3 in hexadecimal, by {remainder, digit}.
+  typedef struct packed {
+    logic [1:0] remainder;
+    logic [3:0] quotient;
+  } third_t;
+
+  typedef logic [5:0] thirds_t[64];
+
+  function automatic thirds_t make_thirds();
+    for (int i = 0; i < 64; i++) make_thirds[i] = {2'(i % 3), 4'(i / 3)};
+  endfunction
+
+  localparam thirds_t Thirds = make_thirds();
+
   function automatic logic is_nan(logic [30:0] magnitude);
     return magnitude[30:23] == '1 && magnitude[22:0] != '0;
   endfunction

@@ -1,6 +1,7 @@
 // A BC1 colour block, and BC2's alphas. Latency 2; never stalls.
 module tex_decode_bc1
   import tex_pkg::*;
+  import tex_math_pkg::*;
   import tex_decode_pkg::*;
 (
     input  logic        clk_i,
@@ -44,23 +45,11 @@ module tex_decode_bc1
   end
 
   // Stage 2: the four colours, and the step's texels.
-  typedef struct packed {
-    logic [3:0] quotient;
-    logic [1:0] remainder;
-  } division_t;
-
-  function automatic division_t [63:0] divide_by_3();
-    division_t [63:0] result;
-    for (int i = 0; i < 64; i++) result[i] = {4'(i / 3), 2'(i % 3)};
-    return result;
-  endfunction
-
-  localparam division_t [63:0] Thirds = divide_by_3();
 
   // By long division in two digits, which takes a LUT a bit.
   function automatic logic [7:0] third(logic [9:0] triple);
-    division_t high = Thirds[triple[9:4]];
-    return {high.quotient, Thirds[{high.remainder, triple[3:0]}].quotient};
+    third_t high = Thirds[triple[9:4]];
+    return {high.quotient, 4'(Thirds[{high.remainder, triple[3:0]}])};
   endfunction
 
   always_ff @(posedge clk_i) begin

@@ -16,22 +16,14 @@ module tex_bilinear
     output value_t     color_o
 );
 
-  typedef logic [5:0] thirds_t[64];  // of {remainder, digit}: {remainder, digit of the quotient}
-
-  function automatic thirds_t make_thirds();
-    for (int i = 0; i < 64; i++) make_thirds[i] = {2'(i % 3), 4'(i / 3)};
-  endfunction
-
-  localparam thirds_t Thirds = make_thirds();
-
   // Rounded down, by long division in hexadecimal. A sign is -1, which is 3 x -1 + 2.
   function automatic value_t third_of(logic signed [27:0] sum);
     logic [1:0] remainder = {sum < 0, 1'b0};
     value_t quotient = '0;
     for (int digit = 6; digit >= 0; digit--) begin
-      logic [5:0] third = Thirds[{remainder, sum[4*digit+:4]}];
-      remainder = third[5:4];
-      quotient = quotient << 4 | value_t'(third[3:0]);
+      third_t third = Thirds[{remainder, sum[4*digit+:4]}];
+      remainder = third.remainder;
+      quotient = quotient << 4 | value_t'(third.quotient);
     end
     return quotient;
   endfunction

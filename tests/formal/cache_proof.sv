@@ -5,6 +5,7 @@
 module cache_proof
   import tex_pkg::*;
   import tex_stage_pkg::*;
+  import tex_math_pkg::*;
 #(
     parameter int unsigned Banks = 1,  // 1 or 2
     parameter int unsigned Ways = 1,  // 1 or 2
