@@ -43,17 +43,16 @@ module tex_unpack
       for (int c = 0; c < 3; c++) fields[c] = {1'b0, w[31:27], 1'b0, w[9*c+:9]};
     if (Features.floats && kind == FieldsR11g11b10)
       fields[2:0] = {1'b0, w[31:22], 6'b0, w[21:11], 5'b0, w[10:0], 4'b0};
-    if (Features.packed_formats)
-      case (kind)
-        FieldsBgra8: fields[2:0] = {fields[0], fields[1], fields[2]};
-        FieldsA8: fields[3] = fields[0];
-        FieldsLa8: fields[3] = fields[1];
-        FieldsRgb565: fields[2:0] = {w[4:0], 11'b0, w[10:5], 10'b0, w[15:11], 11'b0};
-        FieldsRgb5a1: fields = {{8{w[0]}}, 8'b0, w[5:1], 11'b0, w[10:6], 11'b0, w[15:11], 11'b0};
-        FieldsRgba4: for (int c = 0; c < 4; c++) fields[c] = {{2{w[12-4*c+:4]}}, 8'b0};
-        FieldsRgb10a2: fields = {{4{w[31:30]}}, 8'b0, w[29:20], 6'b0, w[19:10], 6'b0, w[9:0], 6'b0};
-        default: ;
-      endcase
+    case (Features.packed_formats ? kind : FieldsRgba8)
+      FieldsBgra8: fields[2:0] = {fields[0], fields[1], fields[2]};
+      FieldsA8: fields[3] = fields[0];
+      FieldsLa8: fields[3] = fields[1];
+      FieldsRgb565: fields[2:0] = {w[4:0], 11'b0, w[10:5], 10'b0, w[15:11], 11'b0};
+      FieldsRgb5a1: fields = {{8{w[0]}}, 8'b0, w[5:1], 11'b0, w[10:6], 11'b0, w[15:11], 11'b0};
+      FieldsRgba4: for (int c = 0; c < 4; c++) fields[c] = {{2{w[12-4*c+:4]}}, 8'b0};
+      FieldsRgb10a2: fields = {{4{w[31:30]}}, 8'b0, w[29:20], 6'b0, w[19:10], 6'b0, w[9:0], 6'b0};
+      default: ;
+    endcase
     return fields;
   endfunction
 

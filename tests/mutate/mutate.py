@@ -1,5 +1,6 @@
 """Measures the tests: plants seeded faults in a copy of the RTL and the model, one at a time."""
 import argparse
+import bisect
 import hashlib
 import os
 import re
@@ -110,8 +111,17 @@ def run(tree: Path, command: str, number: int = 0) -> "subprocess.CompletedProce
                           errors="replace", check=False)
 
 
+def first_unbuildable(tree: Path, mutants: list[Mutant], command: str) -> int:
+    """For an error that shows elsewhere, as in a constant function's caller. -1 if none is why."""
+    def fails_with(count: int) -> bool:
+        plant(tree, mutants[:count])
+        return run(tree, command).returncode != 0
+
+    return bisect.bisect_left(range(len(mutants)), True, key=fails_with) - 1
+
+
 def compiling(tree: Path, mutants: list[Mutant]) -> list[Mutant]:
-    """Drops the mutants that the compilers point at, until the tree builds."""
+    """Drops the mutants that the compilers refuse, until the tree builds."""
     make = "make --keep-going BUILD=build CFLAGS='-O1 -w'"
     for command in ("verilator --lint-only -Wno-fatal -Wno-lint -F rtl/tex_unit.f",
                     f"{make} build/libtexsim.a", f"{make} {REGRESS} {' '.join(SUITES)}"):
@@ -124,7 +134,10 @@ def compiling(tree: Path, mutants: list[Mutant]) -> list[Mutant]:
             kept = [mutant for mutant in mutants if not any(
                 path == mutant.path and int(line) in mutant.lines for path, line in places)]
             if kept == mutants:
-                sys.exit(f"{result.stdout}\nmutate: the copy does not build: {command}")
+                index = first_unbuildable(tree, mutants, command)
+                if index < 0:
+                    sys.exit(f"{result.stdout}\nmutate: the copy does not build: {command}")
+                del kept[index]
             mutants = kept
     return mutants
 
