@@ -49,12 +49,14 @@ def regress(configuration: str, cycles: int, options: str = "--one-isa") -> str:
 
 SUITES = [f"build/tests/{name}_test"
           for name in ("unit/config", "unit/layout", "unit/engine", "decode/line")]
+FILTER_SUITE = "build/tests/sampler/filter_test"
 TRIALS = [
     Trial(regress("default", 100000)),
     *(Trial(suite, ("model",)) for suite in SUITES),
     Trial(regress("default", 50000, "--model-only"), ("model",)),
     *(Trial(regress(row, 100000))
       for row in ("priority", "odd", "plain", "narrow", "one_line", "one_set", "fpga")),
+    Trial(FILTER_SUITE),
     Trial(regress("default", 1000000, "--one-isa --seed 2")),
 ]
 
@@ -124,7 +126,8 @@ def compiling(tree: Path, mutants: list[Mutant]) -> list[Mutant]:
     """Drops the mutants that the compilers refuse, until the tree builds."""
     make = "make --keep-going BUILD=build CFLAGS='-O1 -w'"
     for command in ("verilator --lint-only -Wno-fatal -Wno-lint -F rtl/tex_unit.f",
-                    f"{make} build/libtexsim.a", f"{make} {REGRESS} {' '.join(SUITES)}"):
+                    f"{make} build/libtexsim.a",
+                    f"{make} {REGRESS} {FILTER_SUITE} {' '.join(SUITES)}"):
         while True:
             plant(tree, mutants)
             result = run(tree, command)
