@@ -32,12 +32,14 @@ TEX_INLINE tex_route tex_route_of(const tex_miss *miss) {
 
 TEX_INLINE void tex_find_raw_beat(texsim_unit *unit, tex_miss *fill) {
     uint64_t tag = fill->address >> unit->bus_bits << 1 | 1;
-    for (uint32_t entry = 0; entry < unit->config.raw_beats; entry++)
-        if (unit->raw_tags[entry] == tag) {
-            fill->raw_entry = entry;
-            fill->raw_hit = true;
-            return;
-        }
+    uint64_t matches = 0; /* entries past the last stay zero */
+    for (uint32_t entry = 0; entry < unit->config.raw_beats; entry += 4)
+        matches |= (uint64_t)vec_find_among_four(&unit->raw_tags[entry], tag) << entry;
+    if (matches) {
+        fill->raw_entry = __builtin_ctzll(matches);
+        fill->raw_hit = true;
+        return;
+    }
     fill->raw_entry = unit->r.next_raw_entry;
     unit->raw_tags[fill->raw_entry] = tag;
     unit->r.next_raw_entry =

@@ -55,7 +55,7 @@ static void lay_out(texsim_unit *unit, arena *from) {
     unit->claim_stamps = take(from, lines, sizeof *unit->claim_stamps);
     unit->data = take(from, lines, TEXSIM_LINE_BYTES);
     unit->line_errors = take(from, lines, sizeof *unit->line_errors);
-    unit->raw_tags = take(from, config->raw_beats, sizeof *unit->raw_tags);
+    unit->raw_tags = take(from, config->raw_beats + 3, sizeof *unit->raw_tags);
     unit->raw_beats = take(from, config->raw_beats, sizeof *unit->raw_beats);
 }
 

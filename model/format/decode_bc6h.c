@@ -1,7 +1,7 @@
 /* BC6H: two or four RGB endpoints, interpolated as the bit patterns of binary16 numbers. */
 #include "decode_bptc.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 enum { RED, GREEN, BLUE };
 
@@ -53,19 +53,21 @@ static inline uint32_t read_bits(tex_bptc_block block, unsigned position, unsign
 
 static inline uint32_t gather_bits(tex_bptc_block block, const uint8_t *places, unsigned count) {
     uint32_t value = 0;
+    const uint64_t words[] = {block.low, block.high};
+#pragma GCC unroll 6
     for (unsigned i = 0; i < count; i++)
-        value |= read_bits(block, places[i], 1) << i;
+        value |= tex_field(words[places[i] / 64], places[i] % 64, 1) << i;
     return value;
 }
 
 /* Bits past the tenth follow endpoint 1, the highest first. */
-static uint32_t read_endpoint_0(tex_bptc_block block, const bc6h_mode *mode, unsigned channel) {
+static inline uint32_t read_endpoint_0(tex_bptc_block block, const bc6h_mode *mode,
+                                       unsigned channel) {
     unsigned offset = channel * CHANNEL_STRIDE;
-    uint32_t value = read_bits(block, ENDPOINT_0 + offset, 10);
-    unsigned position = ENDPOINT_1 + offset + mode->other_bits[channel];
-    for (unsigned bit = mode->precision; bit-- > 10;)
-        value |= read_bits(block, position++, 1) << bit;
-    return value;
+    uint32_t after = read_bits(block, ENDPOINT_1 + offset, 10) >> mode->other_bits[channel];
+    uint32_t reversed = (after & 011) << 2 | (after & 022) | (after & 044) >> 2;
+    reversed = (reversed & 007) << 3 | reversed >> 3;
+    return read_bits(block, ENDPOINT_0 + offset, 10) | reversed >> (16 - mode->precision) << 10;
 }
 
 /* Endpoints 1 to 3, with unrelated bits above them. */
@@ -82,77 +84,102 @@ static inline uint32_t read_other_endpoint(tex_bptc_block block, const bc6h_mode
            gather_bits(block, mode->high_bits[field], 2) << 4;
 }
 
-/* The low `precision` bits of `field`, spread over [0, 65535] or [-32768, 32767]. */
-static inline int32_t unquantize(uint32_t field, unsigned precision, bool is_signed) {
-    field = tex_field(field, 0, precision);
-    int32_t value = is_signed ? tex_sign_extend(field, precision) : (int32_t)field;
-    if (precision == 16 || value == 0)
-        return value;
-    int32_t largest = (1 << (precision - is_signed)) - 1;
-    int32_t magnitude =
-        abs(value) >= largest ? 0xffff >> is_signed : (2 * abs(value) + 1) << (15 - precision);
-    return value < 0 ? -magnitude : magnitude;
+/* Four endpoints, or a row of texels. Modes change from block to block, so nothing here branches.
+ */
+typedef int32_t four __attribute__((vector_size(16)));
+typedef uint32_t four_bits __attribute__((vector_size(16)));
+typedef float four_floats __attribute__((vector_size(16)));
+
+static inline four choose(four mask, four set, four clear) {
+    return (mask & set) | (~mask & clear);
+}
+
+static inline four negate_if(four mask, four x) {
+    return (x ^ mask) - mask;
+}
+
+/* The low `bits` of each, with or without a sign. */
+static inline four extend(four x, unsigned bits, bool is_signed) {
+    int32_t sign = (int32_t)is_signed << (bits - 1);
+    return ((x & ((1 << bits) - 1)) ^ sign) - sign;
+}
+
+/* The low `precision` bits of each, spread over [0, 65535] or [-32768, 32767]. */
+static inline four unquantize(four fields, unsigned precision, bool is_signed) {
+    four value = extend(fields, precision, is_signed), magnitude = negate_if(value < 0, value);
+    four middle = (four)((four_bits)(2 * magnitude + 1) << (16 - precision) >> 1);
+    four extreme = magnitude >= (1 << (precision - is_signed)) - 1;
+    magnitude = choose(extreme, (four){0} + (0xffff >> is_signed), middle);
+    return choose((value == 0) | -(precision == 16), value, negate_if(value < 0, magnitude));
 }
 
 /* Scales the range down to the finite binary16 numbers. */
-static inline uint32_t to_binary16(int32_t value, bool is_signed) {
-    return (value < 0 ? 0x8000U : 0) | (uint32_t)abs(value) * 31 >> (6 - is_signed);
+static inline four_bits to_binary16(four value, bool is_signed) {
+    four negative = value < 0;
+    return (four_bits)((negative & 0x8000) | negate_if(negative, value) * 31 >> (6 - is_signed));
 }
 
 /* What the channels of a block share. */
 typedef struct bc6h_header {
     const bc6h_mode *mode;
     bool is_signed;
-    unsigned subset_count;
     uint32_t subsets; /* two bits a texel */
-    uint8_t weights[TEX_BLOCK_TEXELS];
+    four_floats weights[4];
 } bc6h_header;
 
-/* Adds one channel to the texels, at bit `shift`. */
-static void decode_channel(tex_bptc_block block, const bc6h_header *header, unsigned channel,
-                           unsigned shift, uint32_t *restrict texels) {
+/* Adds one channel to the rows, at bit `shift`. With one subset the last two ends go unused. */
+static inline __attribute__((always_inline)) void decode_channel(tex_bptc_block block,
+                                                                 const bc6h_header *header,
+                                                                 unsigned channel, unsigned shift,
+                                                                 four_bits rows[4]) {
     const bc6h_mode *mode = header->mode;
-    unsigned bits = mode->other_bits[channel];
-    uint32_t base = read_endpoint_0(block, mode, channel);
-    int32_t ends[4] = {unquantize(base, mode->precision, header->is_signed)};
-    for (unsigned e = 1; e < 2 * header->subset_count; e++) {
-        uint32_t field = tex_field(read_other_endpoint(block, mode, channel, e), 0, bits);
-        if (mode->relative)
-            field = base + (uint32_t)tex_sign_extend(field, bits);
-        ends[e] = unquantize(field, mode->precision, header->is_signed);
-    }
-    int32_t first[TEX_BLOCK_TEXELS], second[TEX_BLOCK_TEXELS];
-#pragma GCC unroll 16
-    for (unsigned k = 0; k < TEX_BLOCK_TEXELS; k++) {
-        const int32_t *pair = &ends[2 * tex_field(header->subsets, 2 * k, 1)];
-        first[k] = pair[0];
-        second[k] = pair[1];
-    }
-    for (unsigned k = 0; k < TEX_BLOCK_TEXELS; k++) {
-        int32_t value = first[k] + (((second[k] - first[k]) * header->weights[k] + 32) >> 6);
-        texels[k] |= to_binary16(value, header->is_signed) << shift;
+    int32_t base = (int32_t)read_endpoint_0(block, mode, channel);
+    four others = {0, (int32_t)read_other_endpoint(block, mode, channel, 1),
+                   (int32_t)read_other_endpoint(block, mode, channel, 2),
+                   (int32_t)read_other_endpoint(block, mode, channel, 3)};
+    four from_base = (four){-1, 0, 0, 0} | -(int32_t)mode->relative;
+    four ends =
+        unquantize(extend(others, mode->other_bits[channel], mode->relative) + (from_base & base),
+                   mode->precision, header->is_signed);
+#pragma GCC unroll 4
+    for (unsigned row = 0; row < 4; row++) {
+        four in_second = ((four){1, 4, 16, 64} & (int32_t)(header->subsets >> 8 * row)) != 0;
+        four first = choose(in_second, (four){0} + ends[2], (four){0} + ends[0]);
+        four second = choose(in_second, (four){0} + ends[3], (four){0} + ends[1]);
+        /* The product has 23 bits, so a float holds it, and baseline x86 multiplies only those. */
+        four_floats change =
+            __builtin_convertvector(second - first, four_floats) * header->weights[row];
+        four value = first + ((__builtin_convertvector(change, four) + 32) >> 6);
+        rows[row] |= to_binary16(value, header->is_signed) << shift;
     }
 }
 
 void tex_decode_bc6h(const uint8_t *block, bool is_signed, unsigned half, uint32_t *texels) {
-    const uint32_t alpha_one = 0x3c00U << 16;
-    for (unsigned k = 0; k < TEX_BLOCK_TEXELS; k++)
-        texels[k] = half ? alpha_one : 0;
-
+    const four_bits blank = (four_bits){0} + (half ? 0x3c00U << 16 : 0); /* an alpha of 1 */
+    four_bits rows[4] = {blank, blank, blank, blank};
     unsigned code = block[0] & (block[0] & 2 ? 31 : 1);
     bool one_subset = (code & 3) == 3;
-    bc6h_header header = {
-        .mode = &modes[code], .is_signed = is_signed, .subset_count = one_subset ? 1 : 2};
-    if (header.mode->precision == 0)
-        return;
-
-    tex_bptc_block bits = tex_bptc_load(block);
-    tex_bptc_partition partition =
-        tex_bptc_find_partition(header.subset_count, read_bits(bits, PARTITION, 5));
-    header.subsets = partition.subsets;
-    tex_bptc_weights(tex_bptc_from(bits, one_subset ? ONE_SUBSET_INDICES : TWO_SUBSET_INDICES),
-                     one_subset ? 4 : 3, partition, header.weights);
-    decode_channel(bits, &header, half ? BLUE : RED, 0, texels);
-    if (!half)
-        decode_channel(bits, &header, GREEN, 16, texels);
+    bc6h_header header = {.mode = &modes[code], .is_signed = is_signed};
+    if (header.mode->precision) {
+        tex_bptc_block bits = tex_bptc_load(block);
+        tex_bptc_partition partition =
+            tex_bptc_find_partition(one_subset ? 1 : 2, read_bits(bits, PARTITION, 5));
+        uint8_t weights[TEX_BLOCK_TEXELS];
+        tex_bptc_weights(tex_bptc_from(bits, one_subset ? ONE_SUBSET_INDICES : TWO_SUBSET_INDICES),
+                         one_subset ? 4 : 3, partition, weights);
+        header.subsets = partition.subsets;
+#pragma GCC unroll 4
+        for (size_t row = 0; row < 4; row++) {
+            const uint8_t *its = &weights[4 * row];
+            header.weights[row] =
+                __builtin_convertvector((four){its[0], its[1], its[2], its[3]}, four_floats);
+        }
+        if (half) {
+            decode_channel(bits, &header, BLUE, 0, rows);
+        } else {
+            decode_channel(bits, &header, RED, 0, rows);
+            decode_channel(bits, &header, GREEN, 16, rows);
+        }
+    }
+    memcpy(texels, rows, sizeof rows);
 }
