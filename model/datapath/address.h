@@ -17,6 +17,7 @@ typedef struct tex_footprint_v {
     vec weight;       /* Q1.16: the weight of the slot */
     vec texel_taps, border_taps, corner_taps;
     tex_routing_v routing;
+    bool point;    /* each slot gives its first tap all the weight, or none */
     bool leaves;   /* some tap is a border tap or a corner tap */
     bool moderate; /* every tap is known to be a finite binary16: see tex_is_moderate */
 } tex_footprint_v;
@@ -93,6 +94,12 @@ TEX_INLINE vec tex_weighted_taps(const tex_state *state, const tex_footprint_v *
            ((footprint->down != 0) | TEX_TOP_ROW);
 }
 
+/* A full-screen pass often aims a linear filter at the centres of texels, where nothing blends. */
+TEX_INLINE bool tex_hits_centres(const tex_state *state, vec weighted_taps) {
+    return state->one_probe && state->op == TEXSIM_OP_SAMPLE && !state->cube && !state->reduction &&
+           !vec_any(weighted_taps & ~(TEX_TOP_ROW & TEX_LEFT_COLUMN));
+}
+
 /* A tap outside its level takes the border colour. On a cube, a tap beyond one edge reads the next
  * face instead. One beyond two edges has no texel at all, since only three faces meet there, and
  * is the mean of those three. Integers and reductions have no mean, so there it crosses sideways.
@@ -111,6 +118,7 @@ TEX_INLINE void tex_set_taps(const tex_state *state, const tex_plan_v *plan,
     footprint->weight = slice.weight;
     vec used = footprint->texel_taps = tex_weighted_taps(state, footprint);
     footprint->border_taps = footprint->corner_taps = vec_all(0);
+    footprint->point = state->point || tex_hits_centres(state, used);
     footprint->leaves = footprint->moderate = false;
     if (!vec_bits(s.first.outside | s.second.outside | t.first.outside | t.second.outside |
                   slice.index.outside))

@@ -80,12 +80,14 @@ TEX_INLINE void tex_spell_out_half_float_target(tex_state *state) {
         function(&plain, __VA_ARGS__);                                                             \
     } while (0)
 
-/* Calls an inline function whose first parameter is the state. */
+/* Calls an inline function whose first parameter is the state, and which reads no texels. */
 #define TEX_WITH_STATE(function, state, ...)                                                       \
     do {                                                                                           \
-        if ((state)->plain)                                                                        \
-            TEX_WITH_PLAIN_STATE(function, state, (state)->texture.srgb, __VA_ARGS__);             \
-        else                                                                                       \
+        if ((state)->flat) {                                                                       \
+            tex_state flat = *(state);                                                             \
+            tex_spell_out_flat(&flat);                                                             \
+            function(&flat, __VA_ARGS__);                                                          \
+        } else                                                                                     \
             function(state, __VA_ARGS__);                                                          \
     } while (0)
 

@@ -84,7 +84,7 @@ TEX_INLINE void tex_add_probes(const tex_state *state, const tex_footprint_v *re
                                const vec words[restrict 4], vec references,
                                tex_totals_v *restrict totals) {
     // NOLINTBEGIN(bugprone-branch-clone)
-    if (state->point)
+    if (footprint->point)
         tex_add_points(state, footprint, words[0], references, totals);
     else if (tex_is_moderate(state, footprint, words)) {
         tex_footprint_v moderate = *footprint;
@@ -144,6 +144,8 @@ TEX_INLINE vec tex_repeated_to_float(vec v, int32_t bits, int32_t n, bool srgb) 
 
 TEX_INLINE vec tex_float_of_sum(const tex_sum_v *total) {
     vec verbatim = total->special == TEX_VERBATIM;
+    if (!vec_any((total->value | total->special) & ~verbatim))
+        return total->value; /* no lane has a blend */
     vec value = tex_round_off(total->value & ~verbatim, TEX_GUARD_BITS);
     vec blended = vec_select(total->special != 0, tex_special_float(total->special),
                              tex_finite_float(value, total->exponent));

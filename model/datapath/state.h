@@ -92,7 +92,7 @@ typedef struct tex_state {
     uint8_t channel;       /* the one that a gather or a comparison reads */
     /* A part is one 32-bit word of a decoded texel: (R, G), (B, A), or a channel of 32 bits. */
     uint8_t parts_log2, first_part, last_part; /* of a texel, and those that are read */
-    bool parts_at_once; /* the engine reads them all with one probe, as no hardware could */
+    bool parts_at_once; /* the engine addresses them all with one probe vector */
     uint8_t shown;      /* the set of channels that the swizzle takes */
     bool integer;
     bool cube;

@@ -5,6 +5,7 @@
  * reads them. */
 #include "model/engine/isa.h"
 #include "model/engine/quad_source.h"
+#include "model/format/table.h"
 
 /* A larger batch would overflow the host's first cache. */
 enum { BATCH = 8 };
@@ -13,13 +14,14 @@ enum { BATCH = 8 };
  * current probe vector. */
 typedef struct reading {
     tex_footprint_v footprint;
-    vec first_block;        /* of the level */
-    vec index[4], words[4]; /* by tap */
-    vec outer_index;        /* see outer_taps */
+    vec first_block; /* of the level */
+    vec index[4];    /* by tap */
+    vec outer_index; /* see outer_taps */
     tex_totals_v totals;
     const uint32_t *level[VEC_GROUPS]; /* the first block's words, from which the indices count */
     tex_quad_vector *vector;
     bool is_last;
+    vec words[TEX_MOST_PARTS][4]; /* from the first part that is read, and by tap */
 } reading;
 
 typedef struct job {
@@ -73,25 +75,27 @@ TEX_INLINE void prefetch_words(const tex_state *state, const uint32_t *lines, re
     }
 }
 
-/* A point sample has no use for the other taps. */
-TEX_INLINE void read_words(const tex_state *state, reading *work, size_t later_part) {
-    for (int g = 0; g < VEC_GROUPS; g++) {
-        const uint32_t *lines = work->level[g] + (later_part << TEX_LINE_WORDS_LOG2);
-        if (state->point)
-            vec_gather_group(work->words, 1, g, lines, tex_group_of(work->index, g), VEC_LANES);
-        else
-            vec_gather_group(work->words, 4, g, lines, tex_group_of(work->index, g), VEC_LANES);
+/* A point sample has no use for the other taps. A later part has the same places in the next line.
+ */
+TEX_INLINE void read_words(const tex_state *state, reading *work) {
+    for (int part = 0; part <= state->last_part - state->first_part; part++) {
+        for (int g = 0; g < VEC_GROUPS; g++) {
+            const uint32_t *lines = work->level[g] + (part << TEX_LINE_WORDS_LOG2);
+            const uint32_t *index = tex_group_of(work->index, g);
+            if (work->footprint.point)
+                vec_gather_group(work->words[part], 1, g, lines, index, VEC_LANES);
+            else
+                vec_gather_group(work->words[part], 4, g, lines, index, VEC_LANES);
+        }
     }
 }
 
-/* The first part's words have been read. The others have the same places in the next lines. */
 TEX_INLINE void add_parts(const tex_state *state, reading *work) {
     vec references = tex_references(state, &work->vector->quads);
     for (uint8_t part = state->first_part; part <= state->last_part; part++) {
-        if (part > state->first_part)
-            read_words(state, work, part - state->first_part);
         work->footprint.routing.part = part;
-        tex_add_probes(state, &work->footprint, work->words, references, &work->totals);
+        tex_add_probes(state, &work->footprint, work->words[part - state->first_part], references,
+                       &work->totals);
     }
 }
 
@@ -119,12 +123,12 @@ TEX_INLINE void filter_vectors(const tex_state *state, const job *rest, reading 
     while (count) {
         prefetch_words(state, lines, running[count - 1]);
         /* One vector's loads run beside another's arithmetic. */
-        read_words(state, running[0], 0);
+        read_words(state, running[0]);
         size_t left = 0;
         for (size_t i = 0; i < count; i++) {
             reading *work = running[i];
             if (i + 1 < count)
-                read_words(state, running[i + 1], 0);
+                read_words(state, running[i + 1]);
             add_parts(state, work);
             if (!work->is_last)
                 join_list(state, lines, work, running, left++);

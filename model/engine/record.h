@@ -84,6 +84,25 @@ TEX_INLINE void *tex_write_record(const tex_state *state, const tex_search_v *se
     return end;
 }
 
+/* A texel's next part has the same taps, in the lines that follow. Writes that record at `to`. */
+TEX_INLINE texsim_probe *tex_write_next_part(const tex_state *state, texsim_probe *before,
+                                             void *to) {
+    const uint64_t address_mask = (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - 1;
+    texsim_probe *probe = to;
+    *probe = *before;
+    probe->part++;
+    probe->counted = false;
+    before->next = probe;
+    texsim_line *lines = (texsim_line *)(probe + 1);
+    for (uint32_t i = 0; i < before->line_count; i++) {
+        texsim_line line = texsim_probe_lines(before)[i];
+        uint64_t address = line.name + tex_part_offset(state->texture.format, 1);
+        line.name = ((line.name | address_mask) + 1) | (address & address_mask);
+        lines[i] = line;
+    }
+    return probe;
+}
+
 /* Takes the quads' next probes through the address stage, and into the backlog, which has room. */
 TEX_INLINE void tex_add_to_backlog(const tex_state *state, tex_backlog *backlog,
                                    tex_quad_vector *quads, tex_links *links,
@@ -110,6 +129,11 @@ TEX_INLINE char *tex_write_backlog(const tex_state *state, tex_backlog *backlog,
                 (texsim_probe *)(stride ? backlog->homes[i] + member * stride : next);
             next = tex_write_record(state, search, further, member, probe);
             *links->to[member] = probe;
+            for (int part = state->first_part; state->parts_at_once && part < state->last_part;
+                 part++) {
+                probe = tex_write_next_part(state, probe, next);
+                next = (char *)(texsim_probe_lines(probe) + probe->line_count);
+            }
             links->to[member] = &probe->next;
         }
     }

@@ -4,7 +4,8 @@
 #include "model/engine/record.h"
 
 enum { VECTORS_AT_ONCE = 8 };
-_Static_assert((TEXSIM_MAX_PROBES + TEX_BACKLOG) * VEC_GROUPS * TEX_MOST_RECORD_BYTES <=
+_Static_assert((TEXSIM_MAX_PROBES + TEX_BACKLOG * TEX_MOST_PARTS) * VEC_GROUPS *
+                       TEX_MOST_RECORD_BYTES <=
                    TEXSIM_RECORD_ROOM,
                "there is room for any vector of quads, behind the searches that wait");
 
@@ -55,6 +56,13 @@ TEX_INLINE void record_run(const tex_state *state, job *rest) {
     } while (count == VECTORS_AT_ONCE && has_room(rest));
 }
 
+/* A record has no LOD. With one level and one filter, any LOD leads to the same taps. */
+TEX_INLINE void forget_needless_lod(tex_state *state) {
+    bool one_level = state->mip == TEXSIM_MIP_NONE || tex_last_level(state) == 0;
+    if (state->flat && !state->anisotropic && one_level && state->min_linear == state->mag_linear)
+        state->lod_source = TEXSIM_LOD_EXPLICIT;
+}
+
 size_t TEX_VARIANT(tex_record)(const texsim_texture_descriptor *texture,
                                const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                                size_t stride, size_t count, texsim_record_space *space,
@@ -63,6 +71,8 @@ size_t TEX_VARIANT(tex_record)(const texsim_texture_descriptor *texture,
     while (rest.source.left && has_room(&rest)) {
         tex_state state;
         tex_set_state(&state, texture, sampler, (const texsim_quad *)rest.source.next);
+        state.parts_at_once = true;
+        forget_needless_lod(&state);
         TEX_WITH_STATE(record_run, &state, &rest);
     }
     *space = rest.space;

@@ -61,7 +61,7 @@ static inline unsigned texsim_probe_word(const texsim_probe *probe, unsigned tap
 }
 
 /* Memory for records, aligned as malloc's. With this much left, at least one quad is recorded. */
-enum { TEXSIM_RECORD_ROOM = 448 * 1024 };
+enum { TEXSIM_RECORD_ROOM = 512 * 1024 };
 
 typedef struct texsim_record_space {
     char *next, *end;
