@@ -47,6 +47,7 @@ typedef uint32_t uvec __attribute__((vector_size(4 * VEC_LANES)));
 typedef float fvec __attribute__((vector_size(4 * VEC_LANES)));
 typedef long long vec_raw __attribute__((vector_size(4 * VEC_LANES)));  /* as intrinsics take it */
 typedef uint64_t vec_pairs __attribute__((vector_size(4 * VEC_LANES))); /* of elements */
+typedef uint16_t vec_half __attribute__((may_alias));                   /* of an element */
 typedef int32_t vec_group __attribute__((vector_size(16), may_alias));
 
 /* Each group of the result has elements a, b, c and d of that group, where 0 to 3 are those of x
@@ -386,6 +387,21 @@ TEX_INLINE void vec_look_up_rows(const uint16_t table[256], vec rows[4]) {
     TEX_UNROLL
     for (int row = 0; row < 4; row += 2) {
         vec both = vec_look_up_halves(table, rows[row] | rows[row + 1] << 16);
+        rows[row] = both & UINT16_MAX;
+        rows[row + 1] = vec_shift_right_unsigned(both, 16);
+    }
+#elif defined(VEC_AVX2)
+    /* Loads take the indices apart faster than shuffles do, and volatile keeps them loads. */
+    typedef uint16_t halves __attribute__((vector_size(16)));
+    TEX_UNROLL
+    for (int row = 0; row < 4; row += 2) {
+        vec both = rows[row] | rows[row + 1] << 16;
+        const volatile vec_half *index = (const vec_half *)&both;
+        halves found[VEC_GROUPS] = {{0}};
+        TEX_UNROLL
+        for (int i = 0; i < 2 * VEC_LANES; i++)
+            found[i / 8][i % 8] = table[index[i]];
+        both = vec_join((const vec_group *)found);
         rows[row] = both & UINT16_MAX;
         rows[row + 1] = vec_shift_right_unsigned(both, 16);
     }

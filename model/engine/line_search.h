@@ -78,7 +78,7 @@ TEX_INLINE vec tex_start_head(const tex_state *state, const tex_taps_v *taps, ve
     enum { ACROSS = 1, DOWN = 4, BOTH = ACROSS | DOWN };
     vec odd =
         (word[0] ^ word[1] ^ ACROSS) | (word[0] ^ word[2] ^ DOWN) | (word[0] ^ word[3] ^ BOTH);
-    vec square = (vec_group_sum(odd & BOTH) == 0) & 1 << 24;
+    vec square = ((vec_group_sum(odd & BOTH) == 0) | tex_mask_if(state->point)) & 1 << 24;
     vec kind = level | (routing->part << 8 | state->texture.format << 16 | routing->counted << 24);
     return vec_slots2(words, vec_slots2(square, kind, 0, 4, 2, 6), 0, 2, 4, 5);
 }
@@ -171,6 +171,22 @@ TEX_INLINE void tex_name_lines(const tex_state *state, tex_search_v *search) {
                     slice | (vec)((uvec)search->found << 16)};
     vec_transpose(lines);
     memcpy(search->lines, lines, sizeof lines);
+}
+
+/* A texel's next part has the same taps, in the next lines, and is not counted as a probe. */
+TEX_INLINE void tex_move_to_next_part(const tex_state *state, tex_search_v *search) {
+    enum { HIGH_ONE = 1 << (TEXSIM_ADDRESS_BITS - 32) };
+    vec address_bits = vec_by_slot(-1, HIGH_ONE - 1, 0, 0);
+    vec step = vec_by_slot((int32_t)tex_part_offset(state->texture.format, 1), 0, 0, 0);
+    TEX_UNROLL
+    for (int i = 0; i < 4; i++) {
+        vec moved = (vec)((vec_pairs)search->lines[i] + (vec_pairs)step);
+        search->lines[i] =
+            vec_select(address_bits, moved, search->lines[i] + vec_by_slot(0, HIGH_ONE, 0, 0));
+    }
+    search->head =
+        (search->head + vec_by_slot(0, 0, 0, 1 << 8)) & vec_by_slot(-1, -1, -1, 0xffffff);
+    search->part++;
 }
 
 /* Each step is a long chain, so it runs over all the vectors, which the processor overlaps. */

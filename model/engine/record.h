@@ -31,11 +31,19 @@ TEX_INLINE texsim_line *tex_write_lines(const tex_search_v *search, size_t membe
     return to + tex_of_member(&search->count, member);
 }
 
-/* The same for all of a texture's probes. */
-TEX_INLINE uint32_t tex_salt_of(const tex_state *state) {
+/* Returns the second half of a record, which is the same for all of a state's probes. */
+TEX_INLINE vec_group tex_record_tail(const tex_state *state) {
     uint32_t salt = (uint32_t)(state->texture.base >> 7 ^ state->texture.base >> 23);
     salt ^= salt >> 8;
-    return (salt ^ salt >> 4) & 0xffff;
+    texsim_probe common = {.salt = (salt ^ salt >> 4) & 0xffff,
+                           .shape = state->level_shape,
+                           .priority = state->texture.priority,
+                           .alone = state->alone,
+                           .later_rounds = tex_later_rounds(state)};
+    vec_group tail;
+    _Static_assert(sizeof common == 2 * sizeof tail, "a record is a head and a tail");
+    memcpy(&tail, (const char *)&common + sizeof tail, sizeof tail);
+    return tail;
 }
 
 /* The lines that the first search left. */
@@ -65,16 +73,11 @@ tex_search_further(const tex_state *state, const tex_search_v *first, tex_furthe
 
 /* Writes one quad's record, as the last of that quad, and returns its end. `further` is NULL where
  * the first search left no taps. */
-TEX_INLINE void *tex_write_record(const tex_state *state, const tex_search_v *search,
+TEX_INLINE void *tex_write_record(const tex_search_v *search, vec_group tail,
                                   const tex_further_lines *further, size_t member,
                                   texsim_probe *restrict probe) {
     memcpy(probe, tex_group_of(&search->head, member), sizeof(vec_group));
-    probe->next = NULL;
-    probe->salt = tex_salt_of(state);
-    probe->shape = state->level_shape;
-    probe->priority = state->texture.priority;
-    probe->alone = state->alone;
-    probe->later_rounds = tex_later_rounds(state);
+    memcpy((char *)probe + sizeof tail, &tail, sizeof tail);
     texsim_line *end = tex_write_lines(search, member, (texsim_line *)(probe + 1));
     if (!further)
         return end;
@@ -84,23 +87,22 @@ TEX_INLINE void *tex_write_record(const tex_state *state, const tex_search_v *se
     return end;
 }
 
-/* A texel's next part has the same taps, in the lines that follow. Writes that record at `to`. */
-TEX_INLINE texsim_probe *tex_write_next_part(const tex_state *state, texsim_probe *before,
-                                             void *to) {
-    const uint64_t address_mask = (UINT64_C(1) << TEXSIM_ADDRESS_BITS) - 1;
-    texsim_probe *probe = to;
-    *probe = *before;
-    probe->part++;
-    probe->counted = false;
-    before->next = probe;
-    texsim_line *lines = (texsim_line *)(probe + 1);
-    for (uint32_t i = 0; i < before->line_count; i++) {
-        texsim_line line = texsim_probe_lines(before)[i];
-        uint64_t address = line.name + tex_part_offset(state->texture.format, 1);
-        line.name = ((line.name | address_mask) + 1) | (address & address_mask);
-        lines[i] = line;
+/* Writes a record for each quad that has a probe here, `stride` bytes apart or else packed. */
+TEX_INLINE char *tex_write_records(const tex_state *state, const tex_search_v *search,
+                                   vec_group tail, tex_links *links, size_t stride, char *first) {
+    tex_further_lines room;
+    const tex_further_lines *further = tex_search_further(state, search, &room);
+    char *next = first;
+    TEX_UNROLL
+    for (int member = 0; member < VEC_GROUPS; member++) {
+        if (!(search->running >> 4 * member & 1))
+            continue;
+        texsim_probe *probe = (texsim_probe *)(stride ? first + member * stride : next);
+        next = tex_write_record(search, tail, further, member, probe);
+        *links->to[member] = probe;
+        links->to[member] = &probe->next;
     }
-    return probe;
+    return next;
 }
 
 /* Takes the quads' next probes through the address stage, and into the backlog, which has room. */
@@ -116,25 +118,14 @@ TEX_INLINE void tex_add_to_backlog(const tex_state *state, tex_backlog *backlog,
 TEX_INLINE char *tex_write_backlog(const tex_state *state, tex_backlog *backlog, size_t stride,
                                    char *next) {
     tex_run_searches(state, backlog->searches, backlog->count);
+    vec_group tail = tex_record_tail(state);
     for (size_t i = 0; i < backlog->count; i++) {
-        const tex_search_v *search = &backlog->searches[i];
-        tex_links *links = backlog->links[i];
-        tex_further_lines room;
-        const tex_further_lines *further = tex_search_further(state, search, &room);
-        TEX_UNROLL
-        for (int member = 0; member < VEC_GROUPS; member++) {
-            if (!(search->running >> 4 * member & 1))
-                continue;
-            texsim_probe *probe =
-                (texsim_probe *)(stride ? backlog->homes[i] + member * stride : next);
-            next = tex_write_record(state, search, further, member, probe);
-            *links->to[member] = probe;
-            for (int part = state->first_part; state->parts_at_once && part < state->last_part;
-                 part++) {
-                probe = tex_write_next_part(state, probe, next);
-                next = (char *)(texsim_probe_lines(probe) + probe->line_count);
-            }
-            links->to[member] = &probe->next;
+        tex_search_v *search = &backlog->searches[i];
+        next = tex_write_records(state, search, tail, backlog->links[i], stride,
+                                 stride ? backlog->homes[i] : next);
+        while (state->parts_at_once && search->part < state->last_part) {
+            tex_move_to_next_part(state, search);
+            next = tex_write_records(state, search, tail, backlog->links[i], 0, next);
         }
     }
     backlog->count = 0;

@@ -41,7 +41,7 @@ typedef struct texsim_probe {
     uint64_t words;     /* four bits a tap: 4 y + x in its line */
     uint16_t taps;      /* those that read a texel */
     uint8_t line_count; /* 0 to 16 */
-    bool square;        /* each slot's taps are 2x2 neighbours, as they are away from edges */
+    bool square;        /* each slot has one tap, or 2x2 neighbours as it has away from edges */
     uint8_t level, part, format;
     bool counted;                    /* false for a texel's later part: not a probe of its own */
     const struct texsim_probe *next; /* of the same quad, or NULL */
