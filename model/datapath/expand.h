@@ -107,11 +107,16 @@ TEX_INLINE void tex_expand(const tex_state *state, const tex_footprint_v *footpr
         tex_select_taps(state, footprint, channel, references, texels);
 }
 
-/* Says whether a probe adds to this channel. The swizzle must show the channel, and where a texel
- * has several parts, the probe must have read the part that holds it. */
+/* Returns the words that hold a channel. Where parts come at once, each has four after the last. */
+TEX_INLINE const vec *tex_words_of_channel(const tex_state *state, const vec *words, int channel) {
+    return tex_reads_many_parts(state) ? &words[4 * (size_t)tex_part_of(state, channel)] : words;
+}
+
+/* Says whether a probe adds to this channel. The swizzle must show the channel, and where each part
+ * of a texel takes a probe, this one must have read the part that holds it. */
 TEX_INLINE bool tex_has_channel(const tex_state *state, const tex_footprint_v *footprint,
                                 int channel) {
-    return tex_shows(state, channel) && (state->first_part == state->last_part ||
+    return tex_shows(state, channel) && (!tex_takes_probe_a_part(state) ||
                                          tex_part_of(state, channel) == footprint->routing.part);
 }
 

@@ -1,7 +1,8 @@
-/* Most requests are flat: a 2D sample with no comparison, reduction or operands for each lane. Most
- * of those are plain, which means that the cache holds RGBA8, and a game's others mostly read
- * RGBA16F. The engines compile the same stages again for these, with a state whose constants the
- * compiler can see. It then drops every branch for another format, target or operation. */
+/* Most requests are flat: a 2D sample with no integers, comparison, reduction or operands for each
+ * lane. Most of those are plain, which means that the cache holds RGBA8, and a game's others mostly
+ * read its render targets. The engines compile the same stages again for these, with a state whose
+ * constants the compiler can see. It then drops every branch for another format, target or
+ * operation. */
 #ifndef MODEL_DATAPATH_PLAIN_H
 #define MODEL_DATAPATH_PLAIN_H
 
@@ -73,6 +74,19 @@ TEX_INLINE void tex_spell_out_half_float_target(tex_state *state) {
     state->anisotropic = false;
 }
 
+/* Other targets hold one channel, such as a depth. */
+TEX_INLINE bool tex_reads_red_target(const tex_state *state) {
+    return state->flat && state->one_probe && state->shown == 1 && !state->parts_log2;
+}
+
+TEX_INLINE void tex_spell_out_red_target(tex_state *state) {
+    tex_spell_out_flat(state);
+    state->shown = 1;
+    state->parts_log2 = state->last_part = 0;
+    state->one_probe = true;
+    state->anisotropic = state->plain = false;
+}
+
 #define TEX_WITH_PLAIN_STATE(function, state, srgb, ...)                                           \
     do {                                                                                           \
         tex_state plain = *(state);                                                                \
@@ -91,7 +105,7 @@ TEX_INLINE void tex_spell_out_half_float_target(tex_state *state) {
             function(state, __VA_ARGS__);                                                          \
     } while (0)
 
-/* The same, for a function that filters. It gets two more copies, for sRGB and RGBA16F. */
+/* The same, for a function that filters. Its copies know the texels too. */
 #define TEX_WITH_COLOR_STATE(function, state, ...)                                                 \
     do {                                                                                           \
         if ((state)->plain && (state)->texture.srgb)                                               \
@@ -102,6 +116,10 @@ TEX_INLINE void tex_spell_out_half_float_target(tex_state *state) {
             tex_state halves = *(state);                                                           \
             tex_spell_out_half_float_target(&halves);                                              \
             function(&halves, __VA_ARGS__);                                                        \
+        } else if (tex_reads_red_target(state)) {                                                  \
+            tex_state red = *(state);                                                              \
+            tex_spell_out_red_target(&red);                                                        \
+            function(&red, __VA_ARGS__);                                                           \
         } else                                                                                     \
             function(state, __VA_ARGS__);                                                          \
     } while (0)

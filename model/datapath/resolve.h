@@ -39,13 +39,14 @@ TEX_INLINE void tex_accumulate(const tex_state *state, tex_sum_v *total, tex_sum
 
 /* A plain state takes all four channels, as that is quicker than asking which of them show. */
 TEX_INLINE void tex_add_channels(const tex_state *state, const tex_footprint_v *footprint,
-                                 const vec words[4], vec references, tex_totals_v *totals) {
+                                 const vec *words, vec references, tex_totals_v *totals) {
     TEX_UNROLL
     for (int channel = 0; channel < 4; channel++) {
         if (!state->plain && !tex_has_channel(state, footprint, channel))
             continue;
         vec texels[4];
-        tex_expand(state, footprint, channel, words, references, texels);
+        tex_expand(state, footprint, channel, tex_words_of_channel(state, words, channel),
+                   references, texels);
         tex_sum_v *total = &totals->channel[channel];
         if (state->reduction)
             total->value = tex_best_rank(state, footprint, texels, total->value);
@@ -56,14 +57,14 @@ TEX_INLINE void tex_add_channels(const tex_state *state, const tex_footprint_v *
 
 /* The same for a point sample, which has no use for the other three taps. */
 TEX_INLINE void tex_add_points(const tex_state *state, const tex_footprint_v *footprint,
-                               vec first_words, vec references, tex_totals_v *totals) {
-    const vec words[4] = {first_words, first_words, first_words, first_words};
+                               const vec *words, vec references, tex_totals_v *totals) {
     TEX_UNROLL
     for (int channel = 0; channel < 4; channel++) {
         if (!state->plain && !tex_has_channel(state, footprint, channel))
             continue;
-        vec texels[4];
-        tex_expand(state, footprint, channel, words, references, texels);
+        vec first = *tex_words_of_channel(state, words, channel), texels[4];
+        tex_expand(state, footprint, channel, (vec[4]){first, first, first, first}, references,
+                   texels);
         tex_accumulate(state, &totals->channel[channel],
                        tex_filter_point(state, footprint, texels[0]));
     }
@@ -71,21 +72,22 @@ TEX_INLINE void tex_add_points(const tex_state *state, const tex_footprint_v *fo
 
 /* Says whether the probe only blends finite binary16, which the processor can scale exactly. */
 TEX_INLINE bool tex_is_moderate(const tex_state *state, const tex_footprint_v *footprint,
-                                const vec words[4]) {
+                                const vec *words) {
     bool only_blends =
         !state->one_channel && !state->reduction && !footprint->leaves && !footprint->routing.folds;
-    return state->halves && only_blends && tex_halves_are_finite(words);
+    return state->halves && only_blends && tex_halves_are_finite(words) &&
+           tex_halves_are_finite(tex_words_of_channel(state, words, 3));
 }
 
 /* Takes the words of a probe vector, by tap, through expand and filter and into the totals. The
  * last branch would do for all. In the others, the compiler knows enough to leave out most of it.
  */
 TEX_INLINE void tex_add_probes(const tex_state *state, const tex_footprint_v *restrict footprint,
-                               const vec words[restrict 4], vec references,
+                               const vec *restrict words, vec references,
                                tex_totals_v *restrict totals) {
     // NOLINTBEGIN(bugprone-branch-clone)
     if (footprint->point)
-        tex_add_points(state, footprint, words[0], references, totals);
+        tex_add_points(state, footprint, words, references, totals);
     else if (tex_is_moderate(state, footprint, words)) {
         tex_footprint_v moderate = *footprint;
         moderate.moderate = true;

@@ -100,14 +100,13 @@ static int32_t integer_border(const tex_field *field, bool has_sign, uint32_t bi
 
 static int32_t border_of(const tex_state *state, unsigned channel) {
     const tex_field *field = &state->fields[channel];
-    if (!field->bits || state->op == TEXSIM_OP_FETCH)
-        return 0;
     int32_t bits;
     const float *color = &state->sampler.border_color[channel];
-    if (state->integer) {
-        memcpy(&bits, color, sizeof bits);
+    memcpy(&bits, color, sizeof bits);
+    if (!bits || !field->bits || state->op == TEXSIM_OP_FETCH)
+        return 0;
+    if (state->integer)
         return integer_border(field, state->stored_number == TEXSIM_SNORM, bits);
-    }
     memcpy(&bits, &(float){clamp_border(state->texture.format, channel, *color)}, sizeof bits);
     return bits;
 }
@@ -228,7 +227,7 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
     set_swizzle(state);
     state->flat = texture->target == TEXSIM_TARGET_2D && !texture->border &&
                   quad->op == TEXSIM_OP_SAMPLE && !quad->compare && !state->per_lane &&
-                  !state->reduction && !sampler->unnormalized;
+                  !state->reduction && !sampler->unnormalized && !state->integer;
     state->plain = state->flat && state->decoded == TEXSIM_RGBA8;
     state->halves = decoded->number == TEXSIM_FLOAT && decoded->bits[0] == 16;
     state->parts_log2 = decoded->parts_log2;

@@ -170,6 +170,10 @@ static inline bool tex_takes_probe_a_part(const tex_state *state) {
     return state->first_part != state->last_part && !state->parts_at_once;
 }
 
+static inline bool tex_reads_many_parts(const tex_state *state) {
+    return state->first_part != state->last_part && state->parts_at_once;
+}
+
 /* Returns the field that a filtered channel is made from. */
 static inline const tex_field *tex_field_of(const tex_state *state, int channel) {
     return &state->fields[state->one_channel ? state->channel : channel];

@@ -21,7 +21,7 @@ typedef struct reading {
     const uint32_t *level[VEC_GROUPS]; /* the first block's words, from which the indices count */
     tex_quad_vector *vector;
     bool is_last;
-    vec words[TEX_MOST_PARTS][4]; /* from the first part that is read, and by tap */
+    vec words[4 * TEX_MOST_PARTS]; /* by tap, for each part that is read */
 } reading;
 
 typedef struct job {
@@ -78,24 +78,16 @@ TEX_INLINE void prefetch_words(const tex_state *state, const uint32_t *lines, re
 /* A point sample has no use for the other taps. A later part has the same places in the next line.
  */
 TEX_INLINE void read_words(const tex_state *state, reading *work) {
-    for (int part = 0; part <= state->last_part - state->first_part; part++) {
+    for (size_t part = 0; state->first_part + part <= state->last_part; part++) {
+        vec *words = &work->words[4 * part];
         for (int g = 0; g < VEC_GROUPS; g++) {
             const uint32_t *lines = work->level[g] + (part << TEX_LINE_WORDS_LOG2);
             const uint32_t *index = tex_group_of(work->index, g);
             if (work->footprint.point)
-                vec_gather_group(work->words[part], 1, g, lines, index, VEC_LANES);
+                vec_gather_group(words, 1, g, lines, index, VEC_LANES);
             else
-                vec_gather_group(work->words[part], 4, g, lines, index, VEC_LANES);
+                vec_gather_group(words, 4, g, lines, index, VEC_LANES);
         }
-    }
-}
-
-TEX_INLINE void add_parts(const tex_state *state, reading *work) {
-    vec references = tex_references(state, &work->vector->quads);
-    for (uint8_t part = state->first_part; part <= state->last_part; part++) {
-        work->footprint.routing.part = part;
-        tex_add_probes(state, &work->footprint, work->words[part - state->first_part], references,
-                       &work->totals);
     }
 }
 
@@ -129,7 +121,8 @@ TEX_INLINE void filter_vectors(const tex_state *state, const job *rest, reading 
             reading *work = running[i];
             if (i + 1 < count)
                 read_words(state, running[i + 1]);
-            add_parts(state, work);
+            tex_add_probes(state, &work->footprint, work->words,
+                           tex_references(state, &work->vector->quads), &work->totals);
             if (!work->is_last)
                 join_list(state, lines, work, running, left++);
         }

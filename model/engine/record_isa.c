@@ -59,7 +59,8 @@ TEX_INLINE void record_run(const tex_state *state, job *rest) {
 /* A record has no LOD. With one level and one filter, any LOD leads to the same taps. */
 TEX_INLINE void forget_needless_lod(tex_state *state) {
     bool one_level = state->mip == TEXSIM_MIP_NONE || tex_last_level(state) == 0;
-    if (state->flat && !state->anisotropic && one_level && state->min_linear == state->mag_linear)
+    if (!state->per_lane && !state->anisotropic && one_level &&
+        state->min_linear == state->mag_linear)
         state->lod_source = TEXSIM_LOD_EXPLICIT;
 }
 
