@@ -17,9 +17,10 @@ bench: $(BUILD)/tests/benchmark/bench_main
 	@$< $(if $(REAL_SCENES),$(REAL_VIEWS)) $(SCENES)
 
 bench-wide: $(WIDE) $(BUILD)/texsim
-	@.ci/install-packages time assimp-testmodels
+	@.ci/install-packages time assimp-testmodels astcenc
 	@mkdir -p $(BUILD)/wide && cd $(BUILD)/wide && \
-	for part in $(filter-out commands,$(PARTS)); do "$(abspath $(WIDE))" $$part && echo || exit; done
+	for part in $(filter-out commands,$(PARTS)); do "$(abspath $(WIDE))" $$part '$(ROWS)' && \
+	    echo || exit; done
 	$(if $(filter commands,$(PARTS)),@cd $(BUILD)/wide && \
 	    "$(CURDIR)/tests/benchmark/commands.sh" "$(abspath $(BUILD)/texsim)" '$(ROWS)')
 

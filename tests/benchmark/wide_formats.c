@@ -1,4 +1,5 @@
 #include "tb/util/names.h"
+#include "tests/benchmark/picture.h"
 #include "tests/benchmark/wide.h"
 #include "tests/state/noise.h"
 
@@ -63,24 +64,39 @@ static void vary_quad(const variant *how, texsim_quad *quad) {
     *quad = varied;
 }
 
+static texsim_texture *make_texture(const variant *how, error *err) {
+    if (texsim_format_is_astc(how->format))
+        return picture_texture(how->target.size[0], how->format, how->srgb, err);
+    uint64_t seed = 1;
+    texsim_texture *noise = noise_texture(&how->target, how->format, how->srgb, how->border, &seed);
+    if (!noise)
+        error_set(err, "cannot make the texture for %s", how->name);
+    return noise;
+}
+
 static bool load_variant(load *self, variant how, error *err) {
     if (!how.target.name)
         how.target = (noise_target){TEXSIM_GL_TEXTURE_2D, 2, {SIDE, SIDE, 1}};
     if (!load_rotated(self, SIDE, 1.5, err))
         return false;
-    uint64_t seed = 1;
     texsim_texture_release(self->textures[0]);
-    self->textures[0] = noise_texture(&how.target, how.format, how.srgb, how.border, &seed);
+    self->textures[0] = make_texture(&how, err);
     uint32_t filter = how.min_filter ? how.min_filter : TEXSIM_GL_LINEAR_MIPMAP_LINEAR;
     load_set_filter(self, &(load_filter){"", filter, fmaxf(how.anisotropy, 1)});
     for (int axis = 0; how.wrap && axis < 3; axis++)
         self->samplers[0].wrap[axis] = how.wrap;
     for (size_t i = 0; i < self->quad_count; i++)
         vary_quad(&how, &self->quads[i].quad);
-    return self->textures[0] || fail(err, "cannot make the texture for %s", how.name);
+    return self->textures[0] != NULL;
 }
 
-static bool print_variant(const load *plain, const variant *how, error *err) {
+static bool is_picked(const regex_t *rows, const char *name) {
+    return regexec(rows, name, 0, NULL, 0) == 0;
+}
+
+static bool print_variant(const regex_t *rows, const load *plain, const variant *how, error *err) {
+    if (!is_picked(rows, how->name))
+        return true;
     load varied = {0};
     bool ok = load_variant(&varied, *how, err);
     printf("%-16s", how->name);
@@ -99,26 +115,40 @@ static bool print_variant(const load *plain, const variant *how, error *err) {
     return ok;
 }
 
-bool wide_probes(error *err) {
+/* ASTC decodes sRGB blocks in a way of their own, so they get a second row. */
+static bool print_format(const regex_t *rows, const load *plain, texsim_format format, error *err) {
+    const texsim_format_info *info = &texsim_formats[format];
+    char srgb_name[32];
+    snprintf(srgb_name, sizeof srgb_name, "%s sRGB", info->name);
+    return print_variant(rows, plain, &(variant){info->name, .format = format}, err) &&
+           (!texsim_format_is_astc(format) || !info->has_srgb ||
+            print_variant(rows, plain, &(variant){srgb_name, .format = format, .srgb = true}, err));
+}
+
+bool wide_probes(const regex_t *rows, error *err) {
     printf("Nanoseconds a probe, and the ratio to RGBA8 2D\n%-16s %14s %14s\n", "", "functional",
            "cycle");
     load plain = {0};
     bool ok = load_variant(&plain, (variant){.name = "RGBA8"}, err);
     for (texsim_format format = 0; ok && format < TEXSIM_FORMAT_COUNT; format++)
-        ok = print_variant(&plain, &(variant){texsim_formats[format].name, .format = format}, err);
+        ok = print_format(rows, &plain, format, err);
     for (size_t i = 0; ok && i < COUNT_OF(variants); i++)
-        ok = print_variant(&plain, &variants[i], err);
+        ok = print_variant(rows, &plain, &variants[i], err);
     load_free(&plain);
     return ok;
 }
 
-static bool print_texels(texsim_format format, bool srgb, error *err) {
+static bool print_texels(const regex_t *rows, texsim_format format, bool srgb, error *err) {
+    const char *name = srgb ? "sRGB" : texsim_formats[format].name;
+    if (!is_picked(rows, name))
+        return true;
     const noise_target plane = {TEXSIM_GL_TEXTURE_2D, 2, {LARGE_SIDE, LARGE_SIDE, 1}};
     const texsim_sampler sampler = texsim_sampler_default();
-    uint64_t seed = 1;
-    texsim_texture *original = noise_texture(&plane, format, srgb, false, &seed);
+    texsim_texture *original = make_texture(&(variant){name, plane, format, .srgb = srgb}, err);
+    if (!original)
+        return false;
     double best[3] = {INFINITY, INFINITY, INFINITY};
-    bool ok = original;
+    bool ok = true;
     for (int turn = 0; ok && turn < 2; turn++) {
         texsim_texture *texture = texsim_texture_copy(original);
         texsim_resident resident;
@@ -135,18 +165,18 @@ static bool print_texels(texsim_format format, bool srgb, error *err) {
         texsim_texture_release(texture);
     }
     texsim_texture_release(original);
-    printf("%-16s", srgb ? "sRGB" : texsim_formats[format].name);
+    printf("%-16s", name);
     for (int step = 0; step < 3; step++)
         printf(" %7.2f", best[step] / (LARGE_SIDE * LARGE_SIDE));
     putchar('\n');
     return ok || fail(err, "out of memory");
 }
 
-bool wide_texels(error *err) {
+bool wide_texels(const regex_t *rows, error *err) {
     printf("Nanoseconds a texel of level 0, at %dx%d\n%-16s %7s %7s %7s\n", LARGE_SIDE, LARGE_SIDE,
            "", "mips", "tiling", "decode");
-    bool ok = print_texels(TEXSIM_RGBA8, true, err);
+    bool ok = print_texels(rows, TEXSIM_RGBA8, true, err);
     for (texsim_format format = 0; ok && format < TEXSIM_FORMAT_COUNT; format++)
-        ok = print_texels(format, false, err);
+        ok = print_texels(rows, format, false, err);
     return ok;
 }

@@ -8,7 +8,8 @@
 
 uint8_t *scenery_create(uint32_t width, uint32_t height, uint64_t seed) {
     uint8_t *rgba = malloc((size_t)4 * width * height), *to = rgba;
-    ck_assert_ptr_nonnull(rgba);
+    if (!rgba) /* an assertion that holds needs a running test, which a benchmark lacks */
+        ck_abort_msg("out of memory");
     double phases[4];
     for (int channel = 0; channel < 4; channel++)
         phases[channel] = 2 * M_PI * random_unit(&seed);
