@@ -1,5 +1,7 @@
 #include "model/engine/isa.h"
 
+#include "model/format/astc/astc.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,12 +9,12 @@
 /* The timing has no vectors, and with AVX-512 gcc would spill its scalars to mask registers. */
 static const tex_isa isas[] = {
     {"baseline", tex_sample_baseline, tex_record_baseline, tex_tick_for_baseline,
-     tex_timing_tick_for_baseline, &tex_vector_bytes_baseline},
+     tex_timing_tick_for_baseline, &tex_vector_bytes_baseline, tex_astc_decode_baseline},
 #ifdef __x86_64__
     {"avx2", tex_sample_avx2, tex_record_avx2, tex_tick_for_avx2, tex_timing_tick_for_avx2,
-     &tex_vector_bytes_avx2},
+     &tex_vector_bytes_avx2, tex_astc_decode_avx2},
     {"avx512", tex_sample_avx512, tex_record_avx512, tex_tick_for_avx512, tex_timing_tick_for_avx2,
-     &tex_vector_bytes_avx512},
+     &tex_vector_bytes_avx512, tex_astc_decode_avx512},
 #endif
 };
 
@@ -58,4 +60,8 @@ size_t texsim_record_probes(const texsim_texture_descriptor *texture,
                             size_t stride, size_t count, texsim_record_space *space,
                             const texsim_probe **first) {
     return tex_chosen_isa()->record(texture, sampler, quads, stride, count, space, first);
+}
+
+void tex_astc_decode(const tex_astc_block *block, uint32_t *words) {
+    tex_chosen_isa()->decode_astc(block, words);
 }

@@ -13,6 +13,7 @@
 #define TEX_FOR_ISA(name, isa) TEX_JOIN(name, isa)
 #define TEX_VARIANT(name) TEX_FOR_ISA(name, TEX_ISA)
 
+struct tex_astc_block;
 struct tex_state;
 
 /* Samples quads for as long as the state suits them, and returns how many. */
@@ -25,12 +26,14 @@ typedef size_t tex_record_function(const texsim_texture_descriptor *texture,
                                    const texsim_sampler_descriptor *sampler,
                                    const texsim_quad *quads, size_t stride, size_t count,
                                    texsim_record_space *space, const texsim_probe **first);
+typedef void tex_astc_decoder(const struct tex_astc_block *block, uint32_t *words);
 
 extern const size_t tex_vector_bytes_baseline, tex_vector_bytes_avx2, tex_vector_bytes_avx512;
 tex_sample_function tex_sample_baseline, tex_sample_avx2, tex_sample_avx512;
 tex_tick_chooser tex_tick_for_baseline, tex_tick_for_avx2, tex_tick_for_avx512;
 tex_tick_chooser tex_timing_tick_for_baseline, tex_timing_tick_for_avx2, tex_timing_tick_for_avx512;
 tex_record_function tex_record_baseline, tex_record_avx2, tex_record_avx512;
+tex_astc_decoder tex_astc_decode_baseline, tex_astc_decode_avx2, tex_astc_decode_avx512;
 
 typedef struct tex_isa {
     const char *name;
@@ -38,6 +41,7 @@ typedef struct tex_isa {
     tex_record_function *record;
     tex_tick_chooser *tick_for, *timing_tick_for;
     const size_t *vector_bytes;
+    tex_astc_decoder *decode_astc;
 } tex_isa;
 
 const tex_isa *tex_chosen_isa(void);

@@ -28,10 +28,10 @@ TEX_RARE void tex_decode_fill_of_piece(texsim_unit *unit, const tex_fill *fill) 
         *stored = *tex_next_burst(unit);
     uint32_t offset = miss->address & ((1U << unit->timing.store.bytes_log2) - 1);
     uint32_t place = fill->store_slot << unit->timing.store.bytes_log2 | offset;
-    const tex_astc_block *block =
-        tex_parse_once(&unit->parsed_blocks[place / TEX_ASTC_BLOCK_BYTES % TEX_PARSED_BLOCKS],
-                       tex_astc_format_of(miss->format, fill->srgb), stored->bytes + offset);
-    tex_decode_piece(block, fill->x, fill->y, miss->part, &unit->words[16 * miss->entry]);
+    const tex_decoded_block *block =
+        tex_decode_once(&unit->parsed_blocks[place / TEX_ASTC_BLOCK_BYTES % TEX_PARSED_BLOCKS],
+                        miss->format, fill->srgb, stored->bytes + offset);
+    tex_copy_piece(block, fill->x, fill->y, miss->part, &unit->words[16 * miss->entry]);
     unit->failed[miss->entry] = unit->r.line_has_failed || stored->failed;
     unit->r.line_has_failed = fill->line_goes_on && unit->failed[miss->entry];
     unit->r.saw_error |= stored->failed;

@@ -54,11 +54,16 @@ static void add_coded_alpha(channel_decoder *decode, const uint8_t *block, uint3
         line[k] = with_alpha(line[k], alpha[k] >> 8);
 }
 
-static void decode_astc(tex_astc_format format, const uint8_t *bytes, uint8_t width, uint8_t height,
+/* Writes the corner of a block that has the given size. */
+static void decode_astc(tex_astc_format format, const uint8_t *bytes, size_t width, size_t height,
                         unsigned part, uint32_t *words) {
     tex_astc_block block;
+    uint32_t whole[TEX_ASTC_HDR_PARTS * TEX_ASTC_MOST_TEXELS];
     tex_astc_parse(format, bytes, &block);
-    tex_astc_decode(&block, (tex_astc_box){0, 0, width, height}, part, words, width);
+    tex_astc_decode(&block, whole);
+    size_t first_row = format.profile == TEX_ASTC_HDR && part ? format.height : 0;
+    for (size_t y = 0; y < height; y++)
+        memcpy(&words[y * width], &whole[(first_row + y) * format.width], width * sizeof *words);
 }
 
 void texsim_decode_line(texsim_format format, const uint8_t *bytes, unsigned part,

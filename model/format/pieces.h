@@ -44,7 +44,20 @@ typedef struct tex_piece {
 unsigned tex_cut_line(texsim_format format, uint64_t line_address, tex_line_place place,
                       tex_piece pieces[TEX_MOST_PIECES]);
 
-/* Writes the words of the line at (x, y) of a block that lie in the block. */
-void tex_decode_piece(const tex_astc_block *block, int x, int y, unsigned part, uint32_t line[16]);
+/* A block's texels, from which its pieces are copied. A line may reach past a row on either side,
+ * so the parts have a margin before and after them. */
+enum { TEX_DECODED_MARGIN = TEX_LINE_SIDE - 1 };
+
+typedef struct tex_decoded_block {
+    tex_astc_format format;
+    uint32_t
+        words[TEX_DECODED_MARGIN + TEX_ASTC_HDR_PARTS * TEX_ASTC_MOST_TEXELS + TEX_DECODED_MARGIN];
+} tex_decoded_block;
+
+void tex_decode_for_pieces(tex_astc_format format, const uint8_t *bytes, tex_decoded_block *block);
+
+/* Sets those words of the line at (x, y) of a block that lie in the block. It touches only their
+ * rows, so another thread may be writing the others. */
+void tex_copy_piece(const tex_decoded_block *block, int x, int y, unsigned part, uint32_t line[16]);
 
 #endif

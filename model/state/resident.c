@@ -79,9 +79,9 @@ static void store_tile(const placement *place, uint32_t slice, uint32_t x, uint3
 static void decode_astc_tile(const placement *place, uint32_t slice, uint32_t x, uint32_t y,
                              uint64_t tile) {
     tex_memory *memory = place->memory;
-    tex_astc_block block;
-    tex_astc_parse(tex_astc_format_of(place->image->format, memory->descriptor.srgb),
-                   memory->bytes + tile * TEX_ASTC_BLOCK_BYTES, &block);
+    tex_decoded_block block;
+    tex_decode_for_pieces(tex_astc_format_of(place->image->format, memory->descriptor.srgb),
+                          memory->bytes + tile * TEX_ASTC_BLOCK_BYTES, &block);
     unsigned parts = texsim_format_parts(place->image->format);
     uint32_t right = smaller(x + block.format.width, place->width);
     uint32_t bottom = smaller(y + block.format.height, place->height);
@@ -90,8 +90,8 @@ static void decode_astc_tile(const placement *place, uint32_t slice, uint32_t x,
             uint64_t line = texsim_layout_tile(&memory->descriptor, place->level,
                                                place->face + slice, column, row);
             for (unsigned part = 0; part < parts; part++)
-                tex_decode_piece(&block, (int)(4 * column - x), (int)(4 * row - y), part,
-                                 memory->lines + (line * parts + part) * LINE_WORDS);
+                tex_copy_piece(&block, (int)(4 * column - x), (int)(4 * row - y), part,
+                               memory->lines + (line * parts + part) * LINE_WORDS);
         }
     }
 }

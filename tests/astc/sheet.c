@@ -1,5 +1,6 @@
 #include "tests/astc/sheet.h"
 
+#include "model/format/pieces.h"
 #include "tb/input/encode/astcenc.h"
 #include "tb/util/random.h"
 #include "tests/astc/census.h"
@@ -8,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { RANDOM_SIDE = 80, ENCODED_SIDE = 12, MOST_TRIES = 64 };
 
@@ -140,19 +142,26 @@ astc_sheet *astc_encoded_sheet(tex_astc_format format, uint64_t seed) {
     return sheet;
 }
 
-/* A block is decoded in four boxes, which meet at a place that moves from block to block. */
+/* A block is taken in pieces, of lines whose place moves from block to block. */
 static void decode_block(const astc_sheet *sheet, size_t index, unsigned part, uint32_t *words) {
-    tex_astc_format format = sheet->format;
-    tex_astc_block block;
-    tex_astc_parse(format, sheet->blocks[index], &block);
-    const uint8_t xs[] = {0, index % format.width, format.width};
-    const uint8_t ys[] = {0, index / format.width % format.height, format.height};
-    words +=
-        index / sheet->side * format.height * sheet->width + index % sheet->side * format.width;
-    for (int i = 0; i < 4; i++) {
-        tex_astc_box box = {xs[i % 2], ys[i / 2], xs[i % 2 + 1] - xs[i % 2],
-                            ys[i / 2 + 1] - ys[i / 2]};
-        tex_astc_decode(&block, box, part, words + box.y * sheet->width + box.x, sheet->width);
+    enum { SIDE = TEX_LINE_SIDE, UNTOUCHED = 0x5a5a5a5a };
+    int width = sheet->format.width, height = sheet->format.height;
+    tex_decoded_block block;
+    tex_decode_for_pieces(sheet->format, sheet->blocks[index], &block);
+    words += index / sheet->side * height * sheet->width + index % sheet->side * width;
+    for (int top = -(int)(index / SIDE % SIDE); top < height; top += SIDE) {
+        for (int left = -(int)(index % SIDE); left < width; left += SIDE) {
+            uint32_t line[SIDE * SIDE];
+            memset(line, (uint8_t)UNTOUCHED, sizeof line);
+            tex_copy_piece(&block, left, top, part, line);
+            for (int i = 0; i < SIDE * SIDE; i++) {
+                int x = left + i % SIDE, y = top + i / SIDE;
+                if (x >= 0 && x < width && y >= 0 && y < height)
+                    words[y * sheet->width + x] = line[i];
+                else if (line[i] != UNTOUCHED)
+                    ck_abort_msg("a piece wrote texel (%d, %d) of %dx%d", x, y, width, height);
+            }
+        }
     }
 }
 

@@ -58,11 +58,12 @@ START_TEST(each_image_gets_its_own_blocks) {
     for (const encode_image *image = all->images; image < all->images + IMAGES; image++) {
         double sum = 0;
         for (uint32_t i = 0; i < image->width * image->height; i++) {
-            uint32_t x = i % image->width, y = i / image->width, word;
+            uint32_t x = i % image->width, y = i / image->width, words[6 * 5];
             size_t index = y / 5 * howmany(image->width, 6) + x / 6;
             tex_astc_block block;
             tex_astc_parse(six_by_five, image->blocks + index * TEX_ASTC_BLOCK_BYTES, &block);
-            tex_astc_decode(&block, (tex_astc_box){x % 6, y % 5, 1, 1}, 0, &word, 1);
+            tex_astc_decode(&block, words);
+            uint32_t word = words[y % 5 * 6 + x % 6];
             for (int channel = 0; channel < 4; channel++)
                 sum += pow((uint8_t)(word >> 8 * channel) - image->texels[4 * i + channel], 2);
         }

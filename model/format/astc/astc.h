@@ -6,7 +6,8 @@
  * from 0 to 64 that says where it lies between them. Weights are stored on a grid that may be
  * coarser than the texels. A block with two planes has a second grid, for one of the channels.
  *
- * A block is parsed once. Any box of its texels can then be decoded, such as those of one line. */
+ * parse.c reads a block's fields. Then infill.h gives each texel its weights, and texels.h gives it
+ * its colour. */
 #ifndef MODEL_FORMAT_ASTC_ASTC_H
 #define MODEL_FORMAT_ASTC_ASTC_H
 
@@ -17,8 +18,11 @@
 enum {
     TEX_ASTC_BLOCK_BYTES = 16,
     TEX_ASTC_MOST_SIDE = 12,
+    TEX_ASTC_MOST_TEXELS = TEX_ASTC_MOST_SIDE * TEX_ASTC_MOST_SIDE,
     TEX_ASTC_MOST_PARTITIONS = 4,
     TEX_ASTC_MOST_WEIGHTS = 64, /* of both planes together */
+    /* The infill reads a row and four points past the grid, which count for nothing. */
+    TEX_ASTC_GRID_SLACK = TEX_ASTC_MOST_SIDE + 4,
 };
 
 /* LDR and sRGB decode to RGBA8. They round differently, so a line of one is not a line of the
@@ -30,6 +34,8 @@ typedef struct tex_astc_format {
     uint8_t profile;       /* tex_astc_profile */
 } tex_astc_format;
 
+enum { TEX_ASTC_HDR_PARTS = 2 };
+
 /* What the 16 bits of an interpolated channel mean. */
 typedef enum tex_astc_scale {
     TEX_ASTC_UNORM,
@@ -38,9 +44,14 @@ typedef enum tex_astc_scale {
 } tex_astc_scale;
 
 typedef struct tex_astc_endpoints {
-    int32_t ends[2][4]; /* R, G, B and A, of 16 bits */
-    uint8_t scales[4];  /* tex_astc_scale */
+    uint16_t ends[2][4]; /* R, G, B and A */
+    uint16_t scales[4];  /* tex_astc_scale */
 } tex_astc_endpoints;
+
+/* Which texels a partition takes: see partitions.h. */
+typedef struct tex_astc_sawtooth {
+    int32_t per_x, per_y, offset;
+} tex_astc_sawtooth;
 
 /* A void-extent or illegal block is parsed as one partition whose two endpoints are equal. */
 typedef struct tex_astc_block {
@@ -48,22 +59,18 @@ typedef struct tex_astc_block {
     uint8_t grid_width, grid_height;
     uint8_t partitions;
     uint8_t second_channel; /* the one that the second plane weighs */
-    uint16_t seed;          /* of the partitions' hash */
+    /* Not set for a lone partition. */
+    tex_astc_sawtooth sawteeth[TEX_ASTC_MOST_PARTITIONS];
     tex_astc_endpoints endpoints[TEX_ASTC_MOST_PARTITIONS];
     /* Each point of the grid has its first plane's weight in the low 16 bits, and its second's
-     * above. With one plane they are equal. A row and a point follow, which count for nothing. */
-    uint32_t grid[TEX_ASTC_MOST_WEIGHTS + TEX_ASTC_MOST_SIDE + 1];
+     * above. With one plane they are equal. Zeros follow. */
+    uint32_t grid[TEX_ASTC_MOST_WEIGHTS + TEX_ASTC_GRID_SLACK];
 } tex_astc_block;
-
-/* Texels of a block, counted from its corner. */
-typedef struct tex_astc_box {
-    uint8_t x, y, width, height;
-} tex_astc_box;
 
 void tex_astc_parse(tex_astc_format format, const uint8_t *bytes, tex_astc_block *block);
 
-/* Writes a word for each texel of a box within the footprint, in rows `pitch` words apart. */
-void tex_astc_decode(const tex_astc_block *block, tex_astc_box box, unsigned part, uint32_t *words,
-                     size_t pitch);
+/* Writes a word for each texel, in row order, and under HDR the second part after the first.
+ * engine/astc_isa.c has it for each instruction set. */
+void tex_astc_decode(const tex_astc_block *block, uint32_t *words);
 
 #endif

@@ -28,9 +28,9 @@ static vec contract_blue(vec color) {
  * and green lie half as far from blue as they say, which gives colours near grey a further bit. */
 static color_pair in_order(color_pair pair) {
     vec rise = pair.second - pair.first;
-    if (rise[0] + rise[1] + rise[2] >= 0)
-        return pair;
-    return (color_pair){contract_blue(pair.second), contract_blue(pair.first)};
+    vec falls = vec_all(rise[0] + rise[1] + rise[2]) < 0;
+    return (color_pair){vec_select(falls, contract_blue(pair.second), pair.first),
+                        vec_select(falls, contract_blue(pair.first), pair.second)};
 }
 
 static color_pair luma_alpha(const uint16_t *v) {
@@ -78,10 +78,12 @@ static bool decode_ldr(tex_astc_endpoint_mode mode, const uint16_t *v, color_pai
 }
 
 /* To 16 bits. An sRGB byte becomes the middle of the range that it stands for, in alpha too. */
-static void widen(tex_astc_profile profile, vec color, int32_t to[4]) {
+static void widen(tex_astc_profile profile, vec color, uint16_t to[4]) {
     color = vec_min(vec_max(color, vec_all(0)), vec_all(UINT8_MAX));
     color = color << 8 | (profile == TEX_ASTC_SRGB ? vec_all(0x80) : color);
-    memcpy(to, &color, sizeof color);
+    TEX_UNROLL
+    for (int channel = 0; channel < 4; channel++)
+        to[channel] = color[channel];
 }
 
 void tex_astc_decode_endpoints(tex_astc_profile profile, tex_astc_endpoint_mode mode,
@@ -90,7 +92,7 @@ void tex_astc_decode_endpoints(tex_astc_profile profile, tex_astc_endpoint_mode 
     if (decode_ldr(mode, values, &pair)) {
         widen(profile, pair.first, to->ends[0]);
         widen(profile, pair.second, to->ends[1]);
-        memset(to->scales, TEX_ASTC_UNORM, sizeof to->scales);
+        tex_astc_set_scales(to, TEX_ASTC_UNORM);
     } else if (profile == TEX_ASTC_HDR) {
         tex_astc_decode_hdr_endpoints(mode, values, to);
     } else {
@@ -100,8 +102,8 @@ void tex_astc_decode_endpoints(tex_astc_profile profile, tex_astc_endpoint_mode 
 
 tex_astc_endpoints tex_astc_error_color(tex_astc_profile profile) {
     enum { ONES = UINT16_MAX };
-    int32_t green = profile == TEX_ASTC_HDR ? ONES : 0;
+    uint16_t green = profile == TEX_ASTC_HDR ? ONES : 0;
     tex_astc_endpoints color = {.ends = {{ONES, green, ONES, ONES}, {ONES, green, ONES, ONES}}};
-    memset(color.scales, TEX_ASTC_BINARY16, sizeof color.scales);
+    tex_astc_set_scales(&color, TEX_ASTC_BINARY16);
     return color;
 }

@@ -27,6 +27,11 @@ static inline unsigned tex_astc_values_of(tex_astc_endpoint_mode mode) {
     return 2 * (mode / 4 + 1);
 }
 
+static inline void tex_astc_set_scales(tex_astc_endpoints *endpoints, tex_astc_scale scale) {
+    for (int channel = 0; channel < 4; channel++)
+        endpoints->scales[channel] = scale;
+}
+
 /* The values are bytes. Eight are read, whatever the mode. */
 void tex_astc_decode_endpoints(tex_astc_profile profile, tex_astc_endpoint_mode mode,
                                const uint16_t *values, tex_astc_endpoints *to);

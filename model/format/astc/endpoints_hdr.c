@@ -3,8 +3,6 @@
 #include "model/format/astc/endpoints.h"
 #include "model/format/decode.h"
 
-#include <string.h>
-
 enum { LOG_BITS = 12, LOG_HIGHEST = (1 << LOG_BITS) - 1, LOG_OF_ONE = 0x780, ALPHA = 3 };
 
 typedef int32_t log_pair[2][4];
@@ -153,7 +151,7 @@ void tex_astc_decode_hdr_endpoints(tex_astc_endpoint_mode mode, const uint16_t *
     if (mode == TEX_ASTC_HDR_RGBA)
         hdr_alpha(values + 6, pair);
 
-    memset(to->scales, TEX_ASTC_LOGARITHM, sizeof to->scales);
+    tex_astc_set_scales(to, TEX_ASTC_LOGARITHM);
     for (int end = 0; end < 2; end++)
         for (int channel = 0; channel < 4; channel++)
             to->ends[end][channel] = clamp_log(pair[end][channel]) << (16 - LOG_BITS);

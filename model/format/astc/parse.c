@@ -7,6 +7,7 @@
  *
  * The values' range is not stored: it is the largest that fits between their neighbours. */
 #include "model/format/astc/endpoints.h"
+#include "model/format/astc/partitions.h"
 #include "model/format/astc/sequence.h"
 
 #include <string.h>
@@ -88,14 +89,18 @@ static bool read_endpoints(tex_astc_bits bits, unsigned top, unsigned planes,
     return true;
 }
 
-/* The planes' weights alternate. */
+/* The planes' weights alternate, which is how the grid holds them. A lone plane's are doubled. */
 static void read_grid(tex_astc_bits bits, grid_form form, tex_astc_block *block) {
     uint16_t weights[TEX_ASTC_MOST_WEIGHTS + TEX_ASTC_SEQUENCE_SLACK];
     size_t points = (size_t)form.width * form.height;
     tex_astc_read_weights(bits, form.range, points * form.planes, weights);
-    for (size_t i = 0; i < points; i++)
-        block->grid[i] = weights[form.planes * i] | weights[form.planes * (i + 1) - 1] << 16;
-    memset(&block->grid[points], 0, (TEX_ASTC_MOST_SIDE + 1) * sizeof *block->grid);
+    for (size_t first = 0; first < points; first += 4) {
+        tex_astc_eight four_points = tex_astc_load_eight(&weights[form.planes * first]);
+        if (form.planes == 1)
+            four_points = __builtin_shufflevector(four_points, four_points, 0, 0, 1, 1, 2, 2, 3, 3);
+        memcpy(&block->grid[first], &four_points, sizeof four_points);
+    }
+    memset(&block->grid[points], 0, TEX_ASTC_GRID_SLACK * sizeof *block->grid);
     block->grid_width = form.width;
     block->grid_height = form.height;
 }
@@ -107,13 +112,14 @@ static bool read_weighted_block(tex_astc_bits bits, tex_astc_block *block) {
     unsigned count = grid.width * grid.height * grid.planes;
     unsigned weight_bits = tex_astc_sequence_bits(grid.range, count);
     block->partitions = 1 + tex_bit_field(bits.low, PARTITIONS_AT, 2);
-    block->seed = tex_bit_field(bits.low, SEED_AT, 10);
     if (grid.width > block->format.width || grid.height > block->format.height ||
         count > TEX_ASTC_MOST_WEIGHTS || weight_bits < FEWEST_WEIGHT_BITS ||
         weight_bits > MOST_WEIGHT_BITS ||
         (grid.planes == 2 && block->partitions == TEX_ASTC_MOST_PARTITIONS) ||
         !read_endpoints(bits, BLOCK_BITS - weight_bits, grid.planes, block))
         return false;
+    if (block->partitions > 1)
+        tex_astc_set_sawteeth(block, tex_bit_field(bits.low, SEED_AT, 10));
     read_grid(bits, grid, block);
     return true;
 }
@@ -132,7 +138,7 @@ static tex_astc_endpoints read_void_extent(tex_astc_bits bits, tex_astc_profile 
         return tex_astc_error_color(profile);
     tex_astc_endpoints color;
     for (unsigned c = 0; c < 4; c++) {
-        color.ends[0][c] = color.ends[1][c] = (int32_t)tex_bit_field(bits.high, 16 * c, 16);
+        color.ends[0][c] = color.ends[1][c] = tex_bit_field(bits.high, 16 * c, 16);
         color.scales[c] = is_hdr ? TEX_ASTC_BINARY16 : TEX_ASTC_UNORM;
     }
     return color;
@@ -148,5 +154,6 @@ void tex_astc_parse(tex_astc_format format, const uint8_t *bytes, tex_astc_block
                               ? read_void_extent(bits, format.profile)
                               : tex_astc_error_color(format.profile);
     block->partitions = block->grid_width = block->grid_height = 1;
-    block->second_channel = block->grid[0] = block->grid[1] = block->grid[2] = 0;
+    block->second_channel = 0;
+    memset(block->grid, 0, (1 + TEX_ASTC_GRID_SLACK) * sizeof *block->grid);
 }

@@ -3,8 +3,6 @@
 #include "model/format/astc/astc.h"
 #include "model/inline.h"
 
-#include <string.h>
-
 enum { BITS_ONLY = 1, TRITS = 3, QUINTS = 5 };
 
 typedef struct range_form {
@@ -19,20 +17,26 @@ static const range_form forms[TEX_ASTC_RANGE_256 + 1] = {
 };
 
 /* A trit takes 8/5 bits and a quint 7/3, so this counts in fifteenths. */
-unsigned tex_astc_sequence_bits(unsigned range, unsigned count) {
-    static const uint8_t digit_fifteenths[] = {[TRITS] = 24, [QUINTS] = 35};
-    return forms[range].bits * count + (digit_fifteenths[forms[range].base] * count + 14) / 15;
+static inline unsigned fifteenths_a_value(unsigned range) {
+    static const uint8_t of_digit[] = {[TRITS] = 24, [QUINTS] = 35};
+    return 15 * forms[range].bits + of_digit[forms[range].base];
 }
 
-/* Three ranges share each whole number of bits a value, so at most two steps follow the guess. */
+static inline unsigned bits_of(unsigned range, unsigned count) {
+    return (fifteenths_a_value(range) * count + 14) / 15;
+}
+
+unsigned tex_astc_sequence_bits(unsigned range, unsigned count) {
+    return bits_of(range, count);
+}
+
+/* Three ranges share each whole number of bits a value, from two. The first is plain bits. */
 unsigned tex_astc_largest_range(unsigned room, unsigned count) {
     unsigned whole_bits = room / count;
     if (whole_bits >= 8)
         return TEX_ASTC_RANGE_256;
-    unsigned range = 3 * whole_bits - 2; /* the largest below whole_bits + 1 */
-    while (tex_astc_sequence_bits(range, count) > room)
-        range--;
-    return range;
+    unsigned plain = 3 * whole_bits - 4;
+    return plain + (bits_of(plain + 1, count) <= room) + (bits_of(plain + 2, count) <= room);
 }
 
 static inline unsigned bit(unsigned word, unsigned place) {
@@ -68,48 +72,54 @@ typedef struct sequence {
     uint16_t digits[TEX_ASTC_MOST_WEIGHTS + TEX_ASTC_SEQUENCE_SLACK];
 } sequence;
 
-/* Where the sequence ends inside a group, the group's further bits are taken as zeros. */
-TEX_INLINE void split_groups(tex_astc_bits block, unsigned position, unsigned end, unsigned base,
-                             unsigned bits, sequence *to) {
+/* Takes 1 to 63 bits off the low end. */
+static inline uint64_t take_bits(tex_astc_bits *from, unsigned count) {
+    uint64_t taken = from->low;
+    *from = (tex_astc_bits){from->low >> count | from->high << (64 - count), from->high >> count};
+    return taken & ((UINT64_C(1) << count) - 1);
+}
+
+/* The count is below 128. */
+static inline tex_astc_bits keep_low_bits(tex_astc_bits bits, unsigned count) {
+    uint64_t partial = (UINT64_C(1) << count % 64) - 1, fills_low = -(uint64_t)(count >= 64);
+    return (tex_astc_bits){bits.low & (partial | fills_low), bits.high & partial & fills_low};
+}
+
+/* Zeros follow the values, as they are read on in whole vectors. */
+TEX_INLINE void split_groups(tex_astc_bits stream, unsigned count, unsigned base, unsigned bits,
+                             sequence *to) {
     static const uint8_t pieces[][5] = {[TRITS] = {2, 2, 1, 2, 1}, [QUINTS] = {3, 2, 2}};
+    static const uint8_t all_pieces[] = {[TRITS] = 8, [QUINTS] = 7};
     unsigned size = base == QUINTS ? 3 : 5;
-    for (unsigned first = 0; position < end; first += size) {
-        uint64_t group = tex_bptc_from(block, position);
-        if (end - position < 64)
-            group &= (UINT64_C(1) << (end - position)) - 1;
+    for (unsigned first = 0; first < count; first += size) {
+        uint64_t group = take_bits(&stream, size * bits + all_pieces[base]);
         unsigned packed = 0, packed_bits = 0;
         TEX_UNROLL
         for (unsigned i = 0; i < size; i++) {
             to->lows[first + i] = tex_bit_field(group, 0, bits);
-            packed |= tex_bit_field(group, bits, pieces[base][i]) << packed_bits;
+            group >>= bits;
+            packed |= tex_bit_field(group, 0, pieces[base][i]) << packed_bits;
             packed_bits += pieces[base][i];
-            group >>= bits + pieces[base][i];
+            group >>= pieces[base][i];
         }
         if (base == TRITS)
             unpack_trits(packed, &to->digits[first]);
         if (base == QUINTS)
             unpack_quints(packed, &to->digits[first]);
-        position += size * bits + packed_bits;
     }
+    memset(&to->lows[count], 0, sizeof(tex_astc_eight));
+    memset(&to->digits[count], 0, sizeof(tex_astc_eight));
 }
 
-static void split(tex_astc_bits block, unsigned start, unsigned range, unsigned count,
-                  sequence *to) {
-    unsigned end = start + tex_astc_sequence_bits(range, count), bits = forms[range].bits;
+/* Where the sequence ends inside a group, the group's further bits are taken as zeros. */
+static void split(tex_astc_bits from, unsigned range, unsigned count, sequence *to) {
+    tex_astc_bits stream = keep_low_bits(from, bits_of(range, count));
     if (forms[range].base == TRITS)
-        split_groups(block, start, end, TRITS, bits, to);
+        split_groups(stream, count, TRITS, forms[range].bits, to);
     else if (forms[range].base == QUINTS)
-        split_groups(block, start, end, QUINTS, bits, to);
+        split_groups(stream, count, QUINTS, forms[range].bits, to);
     else
-        split_groups(block, start, end, BITS_ONLY, bits, to);
-}
-
-typedef uint16_t eight_values __attribute__((vector_size(16)));
-
-static inline eight_values load_eight(const uint16_t *from) {
-    eight_values values;
-    memcpy(&values, from, sizeof values);
-    return values;
+        split_groups(stream, count, BITS_ONLY, forms[range].bits, to);
 }
 
 /* Unquantizing scales a range to `width` bits with no division. Plain bits are repeated until they
@@ -125,20 +135,20 @@ typedef struct scaling {
 
 enum { COPIES_FRACTION = 4 };
 
-static inline eight_values repeat_bits(eight_values values, unsigned bits, unsigned width) {
+static inline tex_astc_eight repeat_bits(tex_astc_eight values, unsigned bits, unsigned width) {
     values <<= width - bits;
     for (unsigned filled = bits; filled < width; filled *= 2)
         values |= values >> filled;
     return values;
 }
 
-static inline eight_values unquantize(const sequence *from, unsigned first, range_form form,
-                                      scaling by, unsigned width) {
-    eight_values lows = load_eight(&from->lows[first]);
+static inline tex_astc_eight unquantize(const sequence *from, unsigned first, range_form form,
+                                        scaling by, unsigned width) {
+    tex_astc_eight lows = tex_astc_load_eight(&from->lows[first]);
     if (form.base == BITS_ONLY)
         return repeat_bits(lows, form.bits, width);
-    eight_values sum =
-        load_eight(&from->digits[first]) * by.step + ((lows >> 1) * by.copies >> COPIES_FRACTION);
+    tex_astc_eight sum = tex_astc_load_eight(&from->digits[first]) * by.step +
+                         ((lows >> 1) * by.copies >> COPIES_FRACTION);
     return sum >> 2 ^ (lows & 1) * (uint16_t)((1U << width) - 1);
 }
 
@@ -149,10 +159,11 @@ void tex_astc_read_colors(tex_astc_bits block, unsigned start, unsigned range, u
         [10] = {44, 0x850}, [12] = {26, 0x828}, [13] = {22, 0x410}, [15] = {13, 0x408},
         [16] = {11, 0x204}, [18] = {6, 0x202},  [19] = {5, 0x101},
     };
-    sequence stored = {0};
-    split(block, start, range, count, &stored);
+    sequence stored;
+    take_bits(&block, start);
+    split(block, range, count, &stored);
     for (unsigned first = 0; first < count; first += 8) {
-        eight_values scaled = unquantize(&stored, first, forms[range], scalings[range], 8);
+        tex_astc_eight scaled = unquantize(&stored, first, forms[range], scalings[range], 8);
         memcpy(&values[first], &scaled, sizeof scaled);
     }
 }
@@ -171,13 +182,13 @@ void tex_astc_read_weights(tex_astc_bits block, unsigned range, unsigned count, 
         [1] = {128, 0},    [3] = {64, 0},     [4] = {50, 0},      [6] = {28, 0},
         [7] = {23, 0x450}, [9] = {13, 0x420}, [10] = {11, 0x210},
     };
-    sequence stored = {0};
-    split((tex_astc_bits){reverse_bits(block.high), reverse_bits(block.low)}, 0, range, count,
+    sequence stored;
+    split((tex_astc_bits){reverse_bits(block.high), reverse_bits(block.low)}, range, count,
           &stored);
     for (unsigned first = 0; first < count; first += 8) {
-        eight_values scaled = unquantize(&stored, first, forms[range], scalings[range], 6);
+        tex_astc_eight scaled = unquantize(&stored, first, forms[range], scalings[range], 6);
         if (forms[range].bits)
-            scaled -= (eight_values)(scaled > 32); /* true is -1 */
+            scaled -= (tex_astc_eight)(scaled > 32); /* true is -1 */
         memcpy(&weights[first], &scaled, sizeof scaled);
     }
 }

@@ -7,6 +7,8 @@
 
 #include "model/format/decode_bptc.h"
 
+#include <string.h>
+
 /* Ranges are numbered by size: 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40 and so on to 256.
  * Weights have those up to 32, and endpoints those from 6. */
 enum { TEX_ASTC_RANGE_6 = 4, TEX_ASTC_RANGE_256 = 20 };
@@ -15,6 +17,14 @@ enum { TEX_ASTC_RANGE_6 = 4, TEX_ASTC_RANGE_256 = 20 };
 enum { TEX_ASTC_SEQUENCE_SLACK = 8 };
 
 typedef tex_bptc_block tex_astc_bits;
+
+typedef uint16_t tex_astc_eight __attribute__((vector_size(16)));
+
+static inline tex_astc_eight tex_astc_load_eight(const uint16_t *from) {
+    tex_astc_eight values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
 
 /* The bits that `count` values take. */
 unsigned tex_astc_sequence_bits(unsigned range, unsigned count);
