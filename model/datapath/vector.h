@@ -374,9 +374,14 @@ TEX_INLINE vec vec_look_up(const uint16_t table[256], vec index, int period) {
 #else
     vec_group groups[VEC_GROUPS];
     TEX_UNROLL
-    for (int g = 0; g < VEC_GROUPS; g++)
-        groups[g] = (vec_group){table[index[4 * g]], table[index[4 * g + 1 % period]],
-                                table[index[4 * g + 2 % period]], table[index[4 * g + 3 % period]]};
+    for (int g = 0; g < VEC_GROUPS; g++) {
+        /* Given all four at once, gcc packs them in memory and then stalls on loading them. */
+        vec_group found = {table[index[4 * g]]};
+        TEX_UNROLL
+        for (int slot = 1; slot < 4; slot++)
+            found[slot] = table[index[4 * g + slot % period]];
+        groups[g] = found;
+    }
     return vec_join(groups);
 #endif
 }

@@ -29,7 +29,7 @@ TEX_RARE void tex_decode_fill_of_piece(texsim_unit *unit, const tex_fill *fill) 
     uint32_t offset = miss->address & ((1U << unit->timing.store.bytes_log2) - 1);
     uint32_t place = fill->store_slot << unit->timing.store.bytes_log2 | offset;
     const tex_decoded_block *block =
-        tex_decode_once(&unit->parsed_blocks[place / TEX_ASTC_BLOCK_BYTES % TEX_PARSED_BLOCKS],
+        tex_decode_once(&unit->decoded_blocks[place / TEX_ASTC_BLOCK_BYTES % TEX_DECODED_BLOCKS],
                         miss->format, fill->srgb, stored->bytes + offset);
     tex_copy_piece(block, fill->x, fill->y, miss->part, &unit->words[16 * miss->entry]);
     unit->failed[miss->entry] = unit->r.line_has_failed || stored->failed;

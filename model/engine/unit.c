@@ -26,7 +26,7 @@ static void lay_out_arithmetic(texsim_unit *unit, tex_arena *from) {
     unit->raw_beats = tex_take(from, config->raw_beats, sizeof *unit->raw_beats);
     unit->stored_blocks =
         tex_take(from, 1U << unit->timing.store.slot_bits, sizeof *unit->stored_blocks);
-    unit->parsed_blocks = tex_take(from, TEX_PARSED_BLOCKS, sizeof *unit->parsed_blocks);
+    unit->decoded_blocks = tex_take(from, TEX_DECODED_BLOCKS, sizeof *unit->decoded_blocks);
     unit->words = tex_take(from, tex_entry_count(&unit->timing), TEXSIM_LINE_BYTES);
     unit->gathered = tex_take(from, 16 * twins, sizeof *unit->gathered);
     unit->failed = tex_take(from, tex_entry_count(&unit->timing), sizeof *unit->failed);

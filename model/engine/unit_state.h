@@ -5,7 +5,7 @@
 
 #include "model/engine/isa.h"
 #include "model/engine/observer.h"
-#include "model/engine/parsed_blocks.h"
+#include "model/engine/decoded_blocks.h"
 #include "model/timing/state.h"
 
 enum {
@@ -63,7 +63,7 @@ struct texsim_unit {
     uint32_t burst_mask;
     tex_burst *raw_beats;
     tex_burst *stored_blocks; /* by the block store's slot */
-    tex_parsed_block *parsed_blocks;
+    tex_kept_block *decoded_blocks;
     uint32_t *words;    /* sixteen for each of the cache's entries */
     uint32_t *gathered; /* by twin and tap, over a probe's passes */
     bool *failed;       /* by entry: its read did */
