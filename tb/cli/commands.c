@@ -86,12 +86,20 @@ bool check_pushed_input(const invocation *call, error *err) {
                 call->scene_option);
 }
 
+static bool push_file(const invocation *call, const scene_options *options, trace_sink *sink,
+                      error *err) {
+    const char *input = call->operands[0];
+    if (trace_is_trace_path(input))
+        return recode_read_trace(input, options, sink, err);
+    return call->kept_scene ? scene_draw(call->kept_scene, options, sink, err)
+                            : scene_render(input, options, sink, err);
+}
+
 bool push_input_again(void *context, trace_sink *sink, error *err) {
     const invocation *call = context;
     const char *input = call->operands[0];
     if (!call->input_copy)
-        return trace_is_trace_path(input) ? recode_read_trace(input, &call->scene, sink, err)
-                                          : scene_render(input, &call->scene, sink, err);
+        return push_file(call, &call->scene, sink, err);
     if (ferror(call->input_copy) || fseek(call->input_copy, 0, SEEK_SET) != 0)
         return fail(err, "%s: its copy does not fit in %s (TMPDIR names another folder)", input,
                     temporary_folder());
@@ -124,12 +132,10 @@ bool push_input(const invocation *call, trace_sink *sink, progress_bar *bar, err
     scene_options options = call->scene;
     options.on_warning = warn_in_turn;
     options.context = &(warning_context){ahead, bar};
-    bool is_trace = trace_is_trace_path(input);
-    bool ok = call->input_copy ? read_and_copy(call, sink, err)
-              : is_trace       ? recode_read_trace(input, &options, sink, err)
-                               : scene_render(input, &options, sink, err);
+    bool ok =
+        call->input_copy ? read_and_copy(call, sink, err) : push_file(call, &options, sink, err);
     if (ahead && !read_ahead_wait(ahead, err))
-        ok = is_trace && fail_at(err, "%s", input);
+        ok = trace_is_trace_path(input) && fail_at(err, "%s", input);
     read_ahead_close(ahead);
     return ok;
 }

@@ -26,7 +26,7 @@ void help_print_configuration(FILE *out) {
     for (const config_key *key = list.keys; key < list.keys + CONFIG_KEY_COUNT; key++) {
         char value[CONFIG_TEXT_BYTES];
         config_format(&defaults, key, value);
-        fprintf(out, "  %-23s %-*s%s\n", key->name, *key->description ? 7 : 0, value,
+        fprintf(out, "  %-22s %-*s%s\n", key->name, *key->description ? 11 : 0, value,
                 key->description);
     }
 }

@@ -24,6 +24,7 @@ typedef struct invocation {
     const char **operands;
     size_t operand_count;
     FILE *input_copy; /* takes what is read of a pipe, so that it can be read again; or NULL */
+    loaded_scene *kept_scene; /* the input, loaded once for many drawings; or NULL */
     scene_options scene;
     const char *scene_option; /* the name of one that was given, or NULL */
     bench_options bench;

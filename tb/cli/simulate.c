@@ -170,7 +170,17 @@ static bool open_outputs(simulation *self, invocation *call, error *err) {
     return true;
 }
 
-static bool run_input(simulation *self, const invocation *call, error *err) {
+/* The advice draws a scene again for each change that it tries. */
+static bool keep_scene(simulation *self, invocation *call, error *err) {
+    if (!self->watch || trace_is_trace_path(call->operands[0]))
+        return true;
+    scene_options options = call->scene;
+    options.on_warning = print_warning;
+    options.context = &self->bar;
+    return (call->kept_scene = scene_open(call->operands[0], &options, err));
+}
+
+static bool run_input(simulation *self, invocation *call, error *err) {
     /* Opening the bench may compile the RTL, which is long to wait for a typo. */
     bench *unit = check_pushed_input(call, err) ? bench_open(&call->bench, err) : NULL;
     if (!unit)
@@ -180,7 +190,8 @@ static bool run_input(simulation *self, const invocation *call, error *err) {
         self->watch ? analysis_sink(self->watch, bench_sink(unit)) : bench_sink(unit);
     frame_log log;
     sink = frame_log_start(&log, unit, &call->bench.config, call->scene.frames.first, sink);
-    bool ok = push_input(call, sink, &self->bar, err) && bench_finish(unit, err);
+    bool ok = keep_scene(self, call, err) && push_input(call, sink, &self->bar, err) &&
+              bench_finish(unit, err);
     ok = results_close(&self->results, ok, err) && ok;
     progress_clear(&self->bar);
     self->run.stats = bench_statistics(unit);
@@ -287,6 +298,7 @@ status command_run(invocation *call, error *err) {
     compositor_destroy(self.frame);
     analysis_close(self.watch);
     run_record_free(&self.run);
+    scene_close(call->kept_scene);
     if (call->input_copy)
         fclose(call->input_copy);
     return outcome;

@@ -37,8 +37,8 @@ static const char *const tile_orders[] = {
 #define CHOICE(field, array) CONFIG_CHOICE, FIELD(field), .choices = NAMES_INIT(array)
 
 static const config_key fixed_keys[] = {
-    {"unit.slots", "bilinear footprints in a cycle; a power of two", POWER(unit.slots, 1, 8)},
-    {"unit.max_size", "texels on a texture's longest side; a power of two",
+    {"unit.slots", "bilinear samples in a cycle: 1, 2, 4 or 8", POWER(unit.slots, 1, 8)},
+    {"unit.max_size", "a texture's longest side; a power of two",
      POWER(unit.max_size, 16, TEXSIM_MAX_SIZE)},
     {"unit.address_bits", "of an address in memory",
      NUMBER(unit.address_bits, 16, TEXSIM_ADDRESS_BITS)},
@@ -68,7 +68,7 @@ static const config_key fixed_keys[] = {
 static const config_key system_keys[] = {
     {"system.units", "texture units, on one clock", NUMBER(system.units, 1, SYSTEM_MAX_UNITS)},
     {"system.clock_mhz", "that clock", NUMBER(system.clock_mhz, 1, 10000)},
-    {"system.tile", "pixels on a screen tile's side; 0 for no tiles",
+    {"system.tile", "a screen tile's side in pixels; 0 for none",
      POWER(system.tile, 0, TRACE_MAX_FRAME_SIZE)},
     {"system.schedule", "how tiles go to units", CHOICE(system.schedule, schedules),
      .need = NEEDS_UNITS},
@@ -95,15 +95,15 @@ static const config_key system_keys[] = {
      .need = NEEDS_L2},
     {"l2.crossbar_bytes", "bytes that a slice sends in a cycle",
      POWER(system.l2.crossbar_bytes, 4, 256), .need = NEEDS_L2},
-    {"dram.device", "or ddr3, ddr4, lpddr4, lpddr5, gddr6, a DRAMsim3 file", CONFIG_DEVICE,
+    {"dram.device", "or ddr3/4, lpddr4/5, gddr6, a DRAMsim3 INI", CONFIG_DEVICE,
      FIELD(system.dram.device)},
     {"dram.channels", "0 for as many as the device says",
      POWER(system.dram.channels, 0, DRAM_MAX_CHANNELS), .need = NEEDS_DRAM},
     {"dram.other_traffic", "percent of the peak that others ask for",
      NUMBER(system.dram.other_percent, 0, 90), .need = NEEDS_DRAM},
-    {"energy.cache_fj", "femtojoules for 8 bytes of a cache of 8 KiB",
+    {"energy.cache_fj", "femtojoules for 8 bytes of an 8 KiB cache",
      NUMBER(system.energy.cache, 0, MAX_FEMTOJOULES)},
-    {"energy.l2_fj", "the same for the L2; both grow with the size",
+    {"energy.l2_fj", "the same for the L2; both grow with size",
      NUMBER(system.energy.l2, 0, MAX_FEMTOJOULES), .need = NEEDS_L2},
     {"energy.probe_fj", "femtojoules to filter a probe",
      NUMBER(system.energy.probe, 0, MAX_FEMTOJOULES)},

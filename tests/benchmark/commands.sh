@@ -134,9 +134,32 @@ rm -rf side && mkdir side
 row "30,000 texture files, written" "$texsim" convert files.qtr side/out.jsonl
 row "quality of the tunnel at 320x180" "$texsim" quality builtin:tunnel --size 320x180
 
+for size in 160x90 1920x1080; do
+    sky=(builtin:sky --size "$size")
+    for config in default wide phone card; do
+        row "sky at $size, $config" "$texsim" run "${sky[@]}" --config $config --stats $config.json
+    done
+    phone=("$texsim" run "${sky[@]}" --config phone)
+    row "sky at $size, one slot" "$texsim" run "${sky[@]}" --set unit.slots=1
+    row "sky at $size, DDR3 and no L2" "$texsim" run "${sky[@]}" --set dram.device=ddr3
+    row "sky at $size, 64 units" "${phone[@]}" --set system.units=64
+    row "sky at $size, tiles of 2" "${phone[@]}" --set system.tile=2
+    row "sky at $size, bins that spill" "${phone[@]}" --set system.bin_quads=4096
+    row "sky at $size, 4 quads in flight" "${phone[@]}" --set issue.in_flight=4
+    row "sky at $size, busy DRAM" "${phone[@]}" --set dram.other_traffic=90
+    row "sky at $size, --dramsim3-trace" "${phone[@]}" --dramsim3-trace /dev/null
+    row "sky at $size, --remove-hidden" "${phone[@]}" --remove-hidden
+    row "sky at $size, phone, --report" "${phone[@]}" --report out.html
+    row "sky at $size, 4 frames" "$texsim" run "${sky[@]}" --move 0.1,0,0
+    row "sky at $size, sweep of 4 L2s" "$texsim" sweep "${sky[@]}" --config phone \
+        --vary l2.size=128k,256k,512k,1M --csv /dev/null --report out.html
+    row "sky at $size, formats" "$texsim" formats "${sky[@]}"
+    row "sky at $size, compare" "$texsim" compare phone.json card.json --report out.html
+done
+
 # Some of the models are broken on purpose.
 # shellcheck disable=SC2016
 row "assimp-testmodels: glTF, OBJ, Collada and FBX" bash -c '
     find "$2"/{glTF2,OBJ,Collada,FBX} -regextype egrep -iregex ".*\.(gltf|glb|obj|dae|fbx)" \
         -exec "$1" run {} --size 320x240 \; ' bash "$texsim" "$models"
-rm -rf side out.* output.txt time.txt
+rm -rf side out.* ./*.json output.txt time.txt

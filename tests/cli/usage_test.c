@@ -93,6 +93,7 @@ START_TEST(help_lists_commands_scenes_presets_and_keys) {
     assert_contains(help, "interior");
     assert_contains(help, "desktop");
     assert_contains(help, "features.bc7");
+    assert_contains(help, " first_free how");
 }
 
 START_TEST(help_answers_to_its_other_names) {

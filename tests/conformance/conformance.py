@@ -23,6 +23,7 @@ from piglit import Test, passes, texturing_tests
 
 STOCK_SECONDS = 120
 SLOWDOWN = 15
+FEWEST_RTL_QUADS_A_SECOND = 2000
 
 # For each test, what `passes` gives.
 Passes = dict[str, list[str]]
@@ -77,6 +78,7 @@ def judge(test: Test, stock: Passes, options: argparse.Namespace, folder: str) -
         return Outcome("failed", last_lines(output))
     is_long = counts["quads"] > options.rtl_quads
     replay = ["run", "--engine", "functional"] if is_long else ["cosim", "--no-diagnosis"]
+    seconds += counts["quads"] // FEWEST_RTL_QUADS_A_SECOND
     status, output = run([options.texsim, *replay, "t.qtr"], folder, seconds)
     if status != 0:
         return Outcome("failed", last_lines(output))

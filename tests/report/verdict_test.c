@@ -24,6 +24,7 @@ static const struct {
     {"--set memory.beat_interval=16 --set memory.bus_bytes=64", "memory_bandwidth",
      "memory.beat_interval=8"},
     {"--set cache.banks=1 --set memory.latency=20", "bank_conflict", "cache.banks=4"},
+    {"--texture-format RGBA16F --set memory.bus_bytes=64", "wide_texel", "unit.slots=8"},
     {"--set fifo.depth=2 --set memory.latency=1", "pipeline", "fifo.depth=32"},
     {"--set cache.size=256 --set cache.ways=1 --set memory.bus_bytes=64 --set fifo.depth=4096 "
      "--set cache.miss_depth=4096",
@@ -87,7 +88,7 @@ START_TEST(a_pipe_gets_the_advice_of_its_file) {
 
 START_TEST(a_limit_with_no_remedy_and_a_short_run_are_named) {
     assert_contains(succeed("texsim run builtin:floor --size 320x180 --texture-format RGBA16F "
-                            "--report r.html --stats stats.json"),
+                            "--set unit.slots=2 --report r.html --stats stats.json"),
                     "the main limit. ");
     ck_assert_str_eq(text_at("analysis.verdict.limit"), "wide_texel");
     ck_assert_str_eq(json_text_at("stats.json", "analysis.verdict.too_short"), "false");

@@ -1,6 +1,7 @@
 #include "tb/tools/analysis/remedy.h"
 
 #include "model/timing/latency.h"
+#include "model/timing/width.h"
 #include "tb/config/keys.h"
 #include "tb/tools/analysis/system_changes.h"
 #include "tb/util/bounds.h"
@@ -79,7 +80,17 @@ static void add_banks(const evidence *run, bench_config *config) {
     keep_one_set(&config->unit);
 }
 
-typedef enum aim { FOR_MEMORY, FOR_BANKS, FOR_WORK, AIM_COUNT } aim;
+/* Each twin takes half of the cache and of its banks. */
+static void add_twins(const evidence *run, bench_config *config) {
+    (void)run;
+    if (texsim_config_complete(&config->unit).slots != TEX_PROBE_SLOTS)
+        return;
+    config->unit.slots = 2 * TEX_PROBE_SLOTS;
+    config->unit.banks *= 2;
+    config->unit.cache_bytes *= 2;
+}
+
+typedef enum aim { FOR_MEMORY, FOR_BANKS, FOR_PARTS, FOR_WORK, AIM_COUNT } aim;
 
 static const struct {
     const char *what;
@@ -92,6 +103,7 @@ static const struct {
     {"A larger cache", enlarge_cache, FOR_MEMORY},
     {"More ways", add_ways, FOR_MEMORY},
     {"More banks", add_banks, FOR_BANKS},
+    {"A unit of eight slots", add_twins, FOR_PARTS},
     {"More DRAM channels", add_channels, FOR_MEMORY},
     {"An L2", add_l2, FOR_MEMORY},
     {"A larger L2", enlarge_l2, FOR_MEMORY},
@@ -147,6 +159,7 @@ static void count_losses(const evidence *run, uint64_t lost[AIM_COUNT]) {
                        counters[TEXSIM_CYCLE_MEMORY_BANDWIDTH] + counters[TEXSIM_CYCLE_DECODE] +
                        (fifo_starves(&run->options->config.unit) ? empty : 0);
     lost[FOR_BANKS] = counters[TEXSIM_CYCLE_BANK_CONFLICT];
+    lost[FOR_PARTS] = counters[TEXSIM_CYCLE_WIDE_TEXEL];
     lost[FOR_WORK] =
         counters[TEXSIM_CYCLE_IDLE] + (has_issue_limit(run) ? empty + lost[FOR_MEMORY] : 0);
 }

@@ -4,7 +4,7 @@
 
 #include "tb/bench/bench.h"
 
-enum { TRIAL_MAX_COUNT = 16 };
+enum { TRIAL_MAX_COUNT = 17 };
 
 /* What becomes of a scene's filter. */
 typedef enum trial_filter { TRIAL_SAME_FILTER, TRIAL_ISOTROPIC, TRIAL_BILINEAR } trial_filter;
