@@ -70,7 +70,7 @@ TEX_INLINE void tex_start_plan(const tex_state *state, const tex_quads *quads, t
 }
 
 TEX_INLINE bool tex_uses_derivatives(const tex_state *state) {
-    return tex_has_lod(state->op) && state->lod_source != TEXSIM_LOD_EXPLICIT;
+    return state->has_lod && state->lod_source != TEXSIM_LOD_EXPLICIT;
 }
 
 /* Measures the pixel in texels of the base level. Only a volume has a second vector of derivatives,
@@ -186,7 +186,8 @@ TEX_INLINE void tex_plan_sample(const tex_state *state, vec lod, tex_plan_v *pla
 }
 
 /* A gather reads the four taps of a linear filter at the base level. A fetch reads one texel at the
- * level that it names, and reads nothing if there is no such level. */
+ * level that it names, and reads nothing if there is no such level. A sample comes here only if it
+ * has no other level to choose. */
 TEX_INLINE void tex_plan_one_level(const tex_state *state, vec given, tex_plan_v *plan) {
     vec level = state->op == TEXSIM_OP_FETCH ? given >> TEXSIM_LOD_FRACTION_BITS : vec_all(0);
     vec exists = (level >= 0) & (level <= tex_last_level(state));
@@ -194,13 +195,14 @@ TEX_INLINE void tex_plan_one_level(const tex_state *state, vec given, tex_plan_v
     plan->level = level & exists;
     plan->level_fraction = vec_all(0);
     plan->lanes &= state->per_lane ? tex_lane_set(exists) : exists;
-    plan->linear = tex_mask_if(state->op == TEXSIM_OP_GATHER);
+    plan->linear = tex_mask_if(state->op == TEXSIM_OP_GATHER ||
+                               (state->op == TEXSIM_OP_SAMPLE && state->min_linear));
 }
 
 /* `measured` is from tex_pixel_lod, for a state that uses derivatives. */
 TEX_INLINE void tex_finish_plan(const tex_state *state, vec measured, const tex_pixel_v *pixel,
                                 tex_plan_v *plan) {
-    if (tex_has_lod(state->op))
+    if (state->has_lod)
         tex_plan_sample(state, tex_biased_lod(state, measured, pixel->given, plan), plan);
     else
         tex_plan_one_level(state, pixel->given, plan);

@@ -134,6 +134,7 @@ static void set_filters(tex_state *state) {
 static void set_operation(tex_state *state, const texsim_quad *quad) {
     state->operation = tex_operation_of(quad);
     state->op = quad->op;
+    state->has_lod = tex_has_lod(quad->op);
     state->lod_source = quad->lod_source;
     state->component = quad->component;
     state->sample = quad->sample;
@@ -235,4 +236,11 @@ void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
     state->first_part = state->one_channel ? tex_part_of(state, state->channel) : 0;
     state->last_part = state->one_channel ? state->first_part : (1 << state->parts_log2) - 1;
     state->alone = takes_no_twins(state);
+}
+
+void tex_forget_needless_lod(tex_state *state) {
+    bool one_level = state->mip == TEXSIM_MIP_NONE || tex_last_level(state) == 0;
+    if (state->op == TEXSIM_OP_SAMPLE && state->one_probe && one_level &&
+        state->min_linear == state->mag_linear)
+        state->has_lod = false;
 }

@@ -78,6 +78,7 @@ typedef struct tex_state {
     uint8_t swizzle[4];
     uint64_t operation; /* as operation.h packs it */
     uint8_t op, lod_source, component, sample;
+    bool has_lod; /* the operation has one, and tex_forget_needless_lod has left it */
     bool compare;
     bool own_operands;  /* the request gives each lane its own */
     bool own_gradients; /* each lane has a footprint of its own */
@@ -213,6 +214,10 @@ tex_extent tex_extent_of(const texsim_texture_descriptor *texture);
 
 void tex_set_state(tex_state *state, const texsim_texture_descriptor *texture,
                    const texsim_sampler_descriptor *sampler, const texsim_quad *quad);
+
+/* For a caller that has no use for the LOD itself. With one level and one filter, every LOD leads
+ * to the same taps. */
+void tex_forget_needless_lod(tex_state *state);
 
 static inline bool tex_state_suits(const tex_state *state, const texsim_quad *quad) {
     return state->operation == tex_operation_of(quad);

@@ -56,14 +56,6 @@ TEX_INLINE void record_run(const tex_state *state, job *rest) {
     } while (count == VECTORS_AT_ONCE && has_room(rest));
 }
 
-/* A record has no LOD. With one level and one filter, any LOD leads to the same taps. */
-TEX_INLINE void forget_needless_lod(tex_state *state) {
-    bool one_level = state->mip == TEXSIM_MIP_NONE || tex_last_level(state) == 0;
-    if (!state->per_lane && !state->anisotropic && one_level &&
-        state->min_linear == state->mag_linear)
-        state->lod_source = TEXSIM_LOD_EXPLICIT;
-}
-
 size_t TEX_VARIANT(tex_record)(const texsim_texture_descriptor *texture,
                                const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                                size_t stride, size_t count, texsim_record_space *space,
@@ -73,7 +65,7 @@ size_t TEX_VARIANT(tex_record)(const texsim_texture_descriptor *texture,
         tex_state state;
         tex_set_state(&state, texture, sampler, (const texsim_quad *)rest.source.next);
         state.parts_at_once = true;
-        forget_needless_lod(&state);
+        tex_forget_needless_lod(&state);
         TEX_WITH_STATE(record_run, &state, &rest);
     }
     *space = rest.space;

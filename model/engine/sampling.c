@@ -9,7 +9,7 @@ struct texsim_sampling {
     texsim_sampler_descriptor sampler;
     const uint32_t *lines;
     tex_sample_function *sample;
-    bool has_state;
+    bool gives_lods, has_state;
     tex_state state; /* for the operation of the last quad */
 };
 
@@ -38,6 +38,8 @@ void texsim_sampling_run(texsim_sampling *sampling, const texsim_quad *quads, si
         if (!sampling->has_state || !tex_state_suits(state, next)) {
             tex_set_state(state, &sampling->texture, &sampling->sampler, next);
             state->parts_at_once = sampling->has_state = true;
+            if (!sampling->gives_lods)
+                tex_forget_needless_lod(state);
         }
         done +=
             sampling->sample(state, sampling->lines, next, stride, count - done, responses + done);
@@ -48,6 +50,7 @@ void texsim_sample(const texsim_texture_descriptor *texture, const uint32_t *lin
                    const texsim_sampler_descriptor *sampler, const texsim_quad *quads,
                    size_t stride, size_t count, texsim_response *responses) {
     texsim_sampling once;
+    once.gives_lods = true;
     texsim_sampling_bind(&once, texture, lines, sampler);
     texsim_sampling_run(&once, quads, stride, count, responses);
 }

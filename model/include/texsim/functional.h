@@ -16,8 +16,8 @@ void texsim_sample(const texsim_texture_descriptor *texture, const uint32_t *lin
                    size_t stride, size_t count, texsim_response *responses);
 
 /* The same, for a caller that comes back to one texture and sampler with a few quads at a time, as
- * a shader does. It keeps what texsim_sample works out anew in each call. One thread at a time may
- * use it. */
+ * a shader does. It keeps what texsim_sample works out anew in each call. A shader is not told the
+ * LOD, so a response's `lod` means nothing here. One thread at a time may use it. */
 typedef struct texsim_sampling texsim_sampling;
 
 /* NULL without memory. Bind it before it is run. */

@@ -26,11 +26,11 @@ static inline unsigned requests_live_lanes(const hook_instruction *instruction,
     return wanted & operands->running;
 }
 
-/* A lane that gets no colour must not show what an earlier call left. */
+/* A quad with no live lane gets no answer, and must not show what an earlier call left. */
 static inline void requests_clear_colours(const hook_instruction *instruction,
-                                          hook_operands *operands) {
+                                          hook_operands *operands, unsigned live) {
     for (unsigned first = 0; first < instruction->lanes; first += 4)
-        for (unsigned channel = 0; channel < 4; channel++)
+        for (unsigned channel = 0; !(live >> first & 15) && channel < 4; channel++)
             memset(&operands->rgba[channel][first], 0, 4 * sizeof(float));
 }
 

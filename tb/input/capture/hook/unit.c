@@ -194,6 +194,12 @@ static void sample(const hook_instruction *instruction, request_list *list) {
     }
 }
 
+static void refuse(const call *asked) {
+    requests_clear_colours(asked->instruction, asked->operands, 0);
+    for (unsigned live = asked->live; live; live >>= 4)
+        self.unsent.unsupported[asked->instruction->cause] += (live & 15) != 0;
+}
+
 /* Answers the calls of the first one's instruction, and returns how many others it leaves. */
 static unsigned answer_first(call **calls, unsigned count) {
     hook_instruction *instruction = calls[0]->instruction;
@@ -212,8 +218,8 @@ static unsigned answer_first(call **calls, unsigned count) {
         }
         if (!instruction->cause)
             requests_add(&self.requests, instruction, each->operands, each->live);
-        for (unsigned live = each->live; instruction->cause && live; live >>= 4)
-            self.unsent.unsupported[instruction->cause] += (live & 15) != 0;
+        else
+            refuse(each);
     }
     if (self.requests.count > 0)
         sample(instruction, &self.requests);
@@ -253,7 +259,7 @@ void unit_run_wave(wave_work shaders) {
 
 void unit_answer(hook_instruction *instruction, hook_operands *operands, const hook_draw *draw) {
     call asked = {instruction, operands, draw, requests_live_lanes(instruction, operands)};
-    requests_clear_colours(instruction, operands);
+    requests_clear_colours(instruction, operands, asked.live);
     if (!asked.live)
         return;
     /* A fragment shader's thread holds the lock. */
