@@ -47,7 +47,7 @@ module tex_astc
   astc_mode_e [AstcPartitions-1:0] modes3, modes5;
   logic [3:0] second3, second8;
   logic is_flat3, is_flat6, is_flat7_q;
-  astc_endpoints_t flat3, flat7;
+  astc_color_t flat3, flat7;
 
   tex_astc_header header (
       .clk_i,
@@ -118,7 +118,7 @@ module tex_astc
   tex_delay #(.T(logic), .Latency(3)) is_flat_delay (
       .clk_i, .enable_i(enable[5:3]), .data_i(is_flat3), .data_o(is_flat6)
   );
-  tex_delay #(.T(astc_endpoints_t), .Latency(4)) flat_delay (
+  tex_delay #(.T(astc_color_t), .Latency(4)) flat_delay (
       .clk_i, .enable_i(enable[6:3]), .data_i(flat3), .data_o(flat7)
   );
   tex_delay #(.T(logic [3:0]), .Latency(5)) second_delay (
@@ -130,7 +130,7 @@ module tex_astc
 
   always_comb begin
     ramps7 = own_ramps7;
-    if (is_flat7_q) ramps7[0] = '{first: flat7.ends[0], scales: flat7.scales, default: '0};
+    if (is_flat7_q) ramps7[0] = '{first: flat7.channels, scales: flat7.scales, default: '0};
   end
 
   for (genvar k = 0; k < AstcTexels; k++) begin : g_texel

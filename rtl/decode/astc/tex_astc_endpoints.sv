@@ -16,10 +16,6 @@ module tex_astc_endpoints
 
   typedef logic signed [9:0] channel_t;  // from -32 to 318, until it is clamped
 
-  astc_values_t values;
-
-  assign values = {FourPairs ? values_i[7:6] : 16'b0, values_i[5:0]};
-
   // Stage 1: each channel's pair of values gives a first endpoint, and a second that may be a base
   // and a difference. Luma is worked out in red's place.
 
@@ -31,7 +27,7 @@ module tex_astc_endpoints
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
-      automatic astc_values_t v = values;
+      automatic astc_values_t v = values_i;
       automatic logic is_luma = mode_i < ModeRgbScale;
       automatic logic is_scaled = mode_i inside {ModeRgbScale, ModeRgbScaleAlpha};
       automatic logic has_offset = mode_i[0];  // among the LDR modes
@@ -65,9 +61,11 @@ module tex_astc_endpoints
 
   if (Hdr) begin : g_hdr
     tex_astc_hdr_endpoints #(.FourPairs(FourPairs)) u_hdr (
-        .clk_i, .enable_i, .mode_i, .values_i(values), .endpoints_o(hdr)
+        .clk_i, .enable_i, .mode_i, .values_i, .endpoints_o(hdr)
     );
   end else begin : g_no_hdr
+    logic unused_without_hdr;
+    assign unused_without_hdr = FourPairs;
     assign hdr = '0;
   end
 
@@ -81,6 +79,9 @@ module tex_astc_endpoints
   function automatic channel_t halfway(channel_t a, channel_t b);
     return channel_t'((11'(a) + 11'(b)) >>> 1);
   endfunction
+
+  localparam astc_color_t Error = astc_error_color(1'b0);
+  localparam astc_endpoints_t Magenta = '{ends: {2{Error.channels}}, scales: Error.scales};
 
   astc_endpoints_t ldr2_q;
   logic takes_hdr2_q;
@@ -98,7 +99,7 @@ module tex_astc_endpoints
             value = c < 2 ? halfway(given[1-e][c], given[1-e][2]) : given[1-e][c];
           made.ends[e][c] = is_opaque1_q && c == 3 ? '1 : {2{clamp(value)}};
         end
-      ldr2_q <= is_ldr1_q ? made : astc_error_color(1'b0);
+      ldr2_q <= is_ldr1_q ? made : Magenta;
       // An sRGB byte becomes the middle of the range that it stands for, in alpha too.
       if (profile1_q == AstcSrgb)
         for (int n = 0; n < 8; n++) ldr2_q.ends[n/4][n%4][7:0] <= 8'h80;

@@ -17,7 +17,7 @@ module tex_astc_header
     output astc_mode_e [AstcPartitions-1:0] modes3_o,
     output logic [3:0]                      second3_o,   // a bit for the second plane's channel
     output logic                            is_flat3_o,  // void-extent or illegal
-    output astc_endpoints_t                 flat3_o      // and then its colour
+    output astc_color_t                     flat3_o      // and then its colour
 );
 
   // Stage 1: the block mode, which has two layouts.
@@ -178,7 +178,7 @@ module tex_astc_header
       is_flat3_o <= !legal2_q || room[7] || !fit[AstcFirstColorRange] ||
           weight_bits2_q < 9'(AstcFewestWeightBits) || weight_bits2_q > 9'(AstcMostWeightBits);
       flat3_o <= !is_void2_q ? astc_error_color(is_hdr2_q) : '{
-          ends: {2{block2_q[127:64]}},
+          channels: block2_q[127:64],
           scales: '{default: block2_q[9] ? ScaleBinary16 : ScaleUnorm}
       };
       {block3_o, pairs3_o} <= {block2_q, pairs2_q};

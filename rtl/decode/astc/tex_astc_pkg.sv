@@ -70,6 +70,11 @@ package tex_astc_pkg;
 
   // Only the HDR profile reads the scales.
   typedef struct packed {
+    logic [3:0][15:0] channels;
+    astc_scales_t scales;
+  } astc_color_t;
+
+  typedef struct packed {
     logic [1:0][3:0][15:0] ends;
     astc_scales_t scales;
   } astc_endpoints_t;
@@ -90,8 +95,8 @@ package tex_astc_pkg;
   typedef logic [1:0][6:0] astc_weights_t;  // of a texel, by plane; each from 0 to 64
 
   // Opaque magenta, or under the HDR profile four NaNs.
-  function automatic astc_endpoints_t astc_error_color(logic is_hdr);
-    return '{ends: {2{32'hffffffff, {16{is_hdr}}, 16'hffff}}, scales: '{default: ScaleBinary16}};
+  function automatic astc_color_t astc_error_color(logic is_hdr);
+    return '{channels: {32'hffffffff, {16{is_hdr}}, 16'hffff}, scales: '{default: ScaleBinary16}};
   endfunction
 
 endpackage
