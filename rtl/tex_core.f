@@ -1,6 +1,5 @@
 -F tex_unit.f
 core/tex_core_pkg.sv
-core/tex_from_fixed.sv
 core/tex_to_byte.sv
 core/tex_core_registers.sv
 core/tex_core_table.sv

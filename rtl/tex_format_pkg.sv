@@ -354,6 +354,11 @@ package tex_format_pkg;
     return has_decoded_formats(features) || features.srgb;
   endfunction
 
+  // Whether a unit's colours are bytes, which takes a compact one whose codes all are.
+  function automatic logic gives_bytes(features_t features, logic compact);
+    return compact && !has_codes(features);
+  endfunction
+
   // Whether memory can hold anything but RGBA8.
   function automatic logic has_formats(features_t features);
     return has_decoded_formats(features) || features.bc7 || features.astc;

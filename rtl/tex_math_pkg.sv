@@ -156,6 +156,11 @@ package tex_math_pkg;
     return (x ^ {25{negative}}) + {24'b0, half ^ negative};
   endfunction
 
+  // Rounded half up. No difference is wider than a value.
+  function automatic value_t lerp(value_t from, value_t difference, logic [8:0] weight);
+    return value_t'((33'(difference) * $signed(33'(weight)) + $signed({from, 8'd128})) >>> 8);
+  endfunction
+
   // One step of a long division by 3 in hexadecimal, by {remainder, digit}.
   typedef struct packed {
     logic [1:0] remainder;

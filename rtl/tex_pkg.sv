@@ -107,6 +107,7 @@ package tex_pkg;
   typedef enum logic [1:0] {LodImplicit, LodExplicit, LodGradients} lod_source_e;
 
   typedef logic [31:0] float_t;
+  typedef logic signed [23:0] fixed_t;  // a compact coordinate, which binary32 holds exactly
   typedef logic signed [15:0] lod_t;  // Q7.8
   typedef logic [14:0] size_t;  // 1 to 16384
 

@@ -9,7 +9,8 @@ module tex_twin
   import tex_stage_pkg::*;
 #(
     parameter features_t Features = AllFeatures,
-    parameter int unsigned MaxSize = 16384
+    parameter int unsigned MaxSize = 16384,
+    parameter int unsigned Quads = 2  // as in tex_shade
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -21,10 +22,11 @@ module tex_twin
     input  logic             probe_pop_i,
     output addressed_probe_t probe_o,
 
+    input logic              shading_valid_i,
+    input shading_t          shading_i,
     input logic              read_valid_i,
     input footprint_t        footprint_i,
     input logic [15:0][31:0] words_i,
-    input shading_t          shading_i,
 
     input  sum_t     first_terms_i[4][4],  // from the first twin's filter
     input  outcome_t first_outcome_i,
@@ -34,7 +36,7 @@ module tex_twin
     output logic     counted_o
 );
 
-  logic sequencer_valid, address_valid, expand_valid, filter_valid;
+  logic sequencer_valid, address_valid, filter_valid;
   logic [2:0] unused_ends;
   probe_t sent_probe;
   position_t [2:0][3:0] positions;
@@ -74,42 +76,22 @@ module tex_twin
       .take_i(probe_pop_i), .data_o(probe_o)
   );
 
-  texel_t texels[4][16];
-  columns_e columns;
-  reducing_t reducing;
-  footprint_t footprint;
-  outcome_t expanded, filtered;
+  outcome_t filtered;
   sum_t terms[4][4];
 
-  tex_expand #(.Features(Features)) expand (
+  // A gather is one probe, and a reduction takes no twins.
+  localparam features_t TwinFeatures =
+      Features & ~features_t'{gather: 1'b1, reduction: 1'b1, default: 1'b0};
+
+  tex_shade #(.Features(TwinFeatures), .Quads(Quads)) shade (
       .clk_i,
       .rst_i,
+      .shading_valid_i,
+      .shading_i,
       .valid_i(read_valid_i),
       .footprint_i,
       .words_i,
       .error_i(1'b0),  // it goes with the first twin
-      .shading_i,
-      .valid_o(expand_valid),
-      .texels_o(texels),
-      .footprint_o(footprint),
-      .columns_o(columns),
-      .reducing_o(reducing),
-      .outcome_o(expanded)
-  );
-
-  // A gather is one probe, and a reduction takes no twins.
-  localparam features_t FilterFeatures =
-      Features & ~features_t'{gather: 1'b1, reduction: 1'b1, default: 1'b0};
-
-  tex_filter #(.Features(FilterFeatures)) filter (
-      .clk_i,
-      .rst_i,
-      .valid_i(expand_valid),
-      .texels_i(texels),
-      .footprint_i(footprint),
-      .columns_i(columns),
-      .reducing_i(reducing),
-      .outcome_i(expanded),
       .valid_o(filter_valid),
       .terms_o(terms),
       .outcome_o(filtered)

@@ -50,6 +50,7 @@ cache/tex_pieces.sv
 cache/tex_place.sv
 cells/tex_astc_sequence.sv
 cells/tex_beats.sv
+cells/tex_buffer.sv
 cells/tex_bypass.sv
 cells/tex_carry.sv
 cells/tex_credits.sv
@@ -61,14 +62,17 @@ cells/tex_ram.sv
 cells/tex_regroup.sv
 cells/tex_valids.sv
 filter/tex_accumulate.sv
+filter/tex_accumulate_byte.sv
 filter/tex_align.sv
 filter/tex_bilinear.sv
+filter/tex_bilinear_bytes.sv
 filter/tex_expand.sv
 filter/tex_reduce.sv
 filter/tex_filter.sv
 filter/tex_merge.sv
 filter/tex_query.sv
 filter/tex_resolve.sv
+filter/tex_shade.sv
 filter/tex_unpack.sv
 rules/tex_port_rules.sv
 rules/tex_rule.sv
@@ -83,6 +87,8 @@ setup/tex_visits.sv
 setup/tex_lod.sv
 setup/tex_log2.sv
 setup/tex_reciprocal.sv
+setup/tex_fixed_coords.sv
+setup/tex_from_fixed.sv
 setup/tex_from_integer.sv
 setup/tex_operands.sv
 setup/tex_rounds.sv

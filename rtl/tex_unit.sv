@@ -25,7 +25,12 @@ module tex_unit
     parameter int unsigned MaxSize = 16384,  // of a texture's sides: a power of two, 16 to 16384
     // The ports keep their widths. Bits above these must be zero, and are so in outputs.
     parameter int unsigned UsedAddressBits = AddressBits,  // 16 to 40
-    parameter int unsigned UsedCounterBits = CounterBits  // 8 to 48
+    parameter int unsigned UsedCounterBits = CounterBits,  // 8 to 48
+    // These two are for tex_core. A compact unit takes plain samples of 1D and 2D textures, with a
+    // fixed_t in the low bits of each coordinate. It reports no LOD, and if it `gives_bytes`, they
+    // are in the low bits of each channel.
+    parameter int unsigned Compact = 0,
+    parameter int unsigned FractionBits = 18  // of a fixed_t
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -63,6 +68,7 @@ module tex_unit
   localparam int unsigned Beats = beats_of(Slots), Group = grouped_beats(Has, Slots);
   localparam int unsigned Spacing = spacing_of(Has, Slots);
   localparam logic Narrow = Beats > 1;
+  localparam logic Bytes = tex_format_pkg::gives_bytes(Has, Compact == 1);
   localparam int unsigned Quads = depth_for(QuadDepth, Slots);
   localparam int unsigned Responses = depth_for(ResponseDepth, Slots);
   localparam int unsigned QuadsToExpand =
@@ -159,20 +165,37 @@ module tex_unit
       .shading_o(state_shading)
   );
 
-  tex_coords #(.Features(Features), .Spacing(Spacing)) coords (
-      .clk_i,
-      .rst_i,
-      .valid_i(round_starts),
-      .first_i(round.first),
-      .quad_i(round_request.quad),
-      .axes_i(state_addressing.axes),
-      .target_i(round_request.texture.target),
-      .coords_valid_o(coords_valid),
-      .coords_o(new_coords),
-      .valid_o(derivatives_valid),
-      .derivatives_o(derivatives),
-      .spans_faces_o(spans_faces)
-  );
+  if (Compact == 1) begin : g_fixed
+    assign spans_faces = 1'b0;
+
+    tex_fixed_coords #(.Features(Features), .FractionBits(FractionBits), .Spacing(Spacing)) coords (
+        .clk_i,
+        .rst_i,
+        .valid_i(round_starts),
+        .quad_i(round_request.quad),
+        .axes_i(state_addressing.axes),
+        .target_i(round_request.texture.target),
+        .coords_valid_o(coords_valid),
+        .coords_o(new_coords),
+        .valid_o(derivatives_valid),
+        .derivatives_o(derivatives)
+    );
+  end else begin : g_floats
+    tex_coords #(.Features(Features), .Spacing(Spacing)) coords (
+        .clk_i,
+        .rst_i,
+        .valid_i(round_starts),
+        .first_i(round.first),
+        .quad_i(round_request.quad),
+        .axes_i(state_addressing.axes),
+        .target_i(round_request.texture.target),
+        .coords_valid_o(coords_valid),
+        .coords_o(new_coords),
+        .valid_o(derivatives_valid),
+        .derivatives_o(derivatives),
+        .spans_faces_o(spans_faces)
+    );
+  end
 
   tex_lod #(.Features(Features), .Spacing(Spacing)) planner (
       .clk_i,
@@ -192,7 +215,7 @@ module tex_unit
   // The quad FIFO, in three parts that are each written as soon as they are known, and read
   // only when they are needed.
 
-  // The bits that only per_lane or twins use. They enter as zeros without, and so take no RAM.
+  // The bits that the unit uses. The others enter as zeros, and so take no RAM.
   function automatic plan_t plan_bits();
     plan_t bits = '1;
     if (!Has.per_lane) begin
@@ -201,6 +224,7 @@ module tex_unit
       bits.lane[3:1] = '0;
     end
     bits.alone = Twins > 1;
+    if (Compact == 1) bits.lod = '0;
     return bits;
   endfunction
 
@@ -240,7 +264,8 @@ module tex_unit
   // From a plan to taps.
 
   logic probe_credit, send, last_probe, sequencer_valid, address_valid;
-  logic probe_valid, probe_pop, probe_done;
+  logic probe_valid, probe_done;
+  logic [Twins-1:0] probe_pops;
   probe_t sent_probe;
   position_t [2:0][3:0] positions;
   addressing_t sent_addressing;
@@ -282,17 +307,15 @@ module tex_unit
   );
   tex_fifo #(.T(addressed_probe_t), .Depth(ProbeDepth), .SparesBlocks(Narrow)) probe_queue (
       .clk_i, .rst_i, .push_i(address_valid), .data_i(new_probe),
-      .pop_i(probe_pop), .valid_o(probe_valid), .data_o(probes[0])
+      .pop_i(probe_pops[0]), .valid_o(probe_valid), .data_o(probes[0])
   );
 
   // From taps to texels.
 
-  logic response_credit, takes_credit, cache_valid, cache_error, read_valid, read_error, last_beat;
-  logic [1:0] unused_beat;
+  logic response_credit, takes_credit, cache_valid, cache_error, read_valid, read_error;
   footprint_t footprints[Twins], read_footprint;
   logic [15:0][31:0] cache_words[Twins], words;
   cache_events_t cache_events;
-  shading_t shading;
 
   tex_cache #(
       .Features(Features), .Banks(Banks), .Sets(Sets), .Ways(Ways), .Policy(policy_e'(Policy)),
@@ -303,7 +326,7 @@ module tex_unit
       .rst_i,
       .probe_valid_i(probe_valid),
       .probe_i(probes),
-      .probe_pop_o(probe_pop),
+      .probe_pop_o(probe_pops),
       .probe_done_o(probe_done),
       .invalidate_valid_i,
       .invalidate_ready_o,
@@ -340,56 +363,26 @@ module tex_unit
     assign words = cache_words[0];
   end
 
-  tex_beats #(.Beats(Beats)) read_beats (
-      .clk_i, .rst_i, .valid_i(read_valid), .beat_o(unused_beat), .last_o(last_beat)
-  );
-  tex_bypass #(.T(shading_t), .Depth(QuadsToExpand), .SparesBlocks(Narrow)) shading_bypass (
-      .clk_i,
-      .rst_i,
-      .put_i(shading_valid),
-      .data_i(state_shading),
-      .take_i(read_valid && last_beat && read_footprint.routing.last),
-      .data_o(shading)
-  );
-
   // From texels to a response.
 
-  logic expand_valid, filter_valid, merge_valid, twin_counted, resolve_valid, response;
-  texel_t texels[4][16];
-  columns_e columns;
-  reducing_t reducing;
-  footprint_t footprint;
-  outcome_t expanded, filtered, merged;
+  logic filter_valid, merge_valid, twin_counted, resolve_valid, response;
+  outcome_t filtered, merged;
   sum_t terms[4][4], merged_terms[4][4];
   response_t new_response;
 
   assign response = response_valid_o && response_ready_i;
 
-  tex_expand #(.Features(Features), .Slots(BeatSlots)) expand (
+  tex_shade #(
+      .Features(Features), .Slots(BeatSlots), .Bytes(Bytes), .Quads(QuadsToExpand)
+  ) shade (
       .clk_i,
       .rst_i,
+      .shading_valid_i(shading_valid),
+      .shading_i(state_shading),
       .valid_i(read_valid),
       .footprint_i(read_footprint),
       .words_i(words),
       .error_i(read_error),
-      .shading_i(shading),
-      .valid_o(expand_valid),
-      .texels_o(texels),
-      .footprint_o(footprint),
-      .columns_o(columns),
-      .reducing_o(reducing),
-      .outcome_o(expanded)
-  );
-
-  tex_filter #(.Features(Features), .Slots(BeatSlots)) filter (
-      .clk_i,
-      .rst_i,
-      .valid_i(expand_valid),
-      .texels_i(texels),
-      .footprint_i(footprint),
-      .columns_i(columns),
-      .reducing_i(reducing),
-      .outcome_i(expanded),
       .valid_o(filter_valid),
       .terms_o(terms),
       .outcome_o(filtered)
@@ -400,19 +393,20 @@ module tex_unit
 
     assign unused_in_step = filter_valid;
 
-    tex_twin #(.Features(Features), .MaxSize(MaxSize)) twin (
+    tex_twin #(.Features(Features), .MaxSize(MaxSize), .Quads(QuadsToExpand)) twin (
         .clk_i,
         .rst_i,
         .send_i(send),
         .plan_i(quad_plan),
         .coords_i(quad_coords),
         .addressing_i(quad_addressing),
-        .probe_pop_i(probe_pop),
+        .probe_pop_i(probe_pops[1]),
         .probe_o(probes[1]),
+        .shading_valid_i(shading_valid),
+        .shading_i(state_shading),
         .read_valid_i(read_valid),
         .footprint_i(footprints[1]),
         .words_i(cache_words[1]),
-        .shading_i(shading),
         .first_terms_i(terms),
         .first_outcome_i(filtered),
         .valid_o(merge_valid),
@@ -426,7 +420,7 @@ module tex_unit
   end
 
   tex_resolve #(
-      .Features(Features), .Slots(BeatSlots), .QueryDepth(QuadsToExpand + Responses)
+      .Features(Features), .Slots(BeatSlots), .Bytes(Bytes), .QueryDepth(QuadsToExpand + Responses)
   ) resolve (
       .clk_i,
       .rst_i,
@@ -444,6 +438,7 @@ module tex_unit
   function automatic response_t response_bits();
     response_t bits = '1;
     if (!tex_format_pkg::has_decoded_formats(Has) && !Has.lod_query) bits.rgba = {16{32'h3fffffff}};
+    if (Bytes) bits.rgba = {16{32'hff}};
     return bits;
   endfunction
 

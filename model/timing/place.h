@@ -4,12 +4,14 @@
 
 #include "model/timing/state.h"
 
-/* The bank's bits are the lowest of x and y in turn, so neighbours never share a bank. */
+/* The bank's bits are the lowest of x and y in turn, so neighbours never share a bank. Eight banks
+ * are then a tile of 4 x 2 lines. A twin's tiles are laid like bricks, so that three lines in a
+ * column lie in three banks too. */
 TEX_INLINE uint32_t tex_bank_of(tex_shape shape, const texsim_probe *probe,
                                 const texsim_line *line) {
     uint32_t x = line->x, y = line->y, bank = (x & 1) + 2 * (y & 1);
     if (shape.bank_bits > 2)
-        bank += 2 * (x & 2) + 4 * (y & 2);
+        bank += 2 * ((tex_twins_of(shape.slots) > 1 ? x ^ y : x) & 2) + 4 * (y & 2);
     return (bank ^ (probe->level ^ probe->salt)) & ((1U << shape.bank_bits) - 1);
 }
 

@@ -33,6 +33,11 @@ TEX_INLINE uint32_t tex_write_clocks(uint32_t slots) {
     return slots == 1 ? 4 : 0;
 }
 
+/* The misses of twins pass one more register on their way to the fetch stage. */
+TEX_INLINE uint32_t tex_probe_to_miss(uint32_t slots) {
+    return TEX_PROBE_TO_PASS + (tex_twins_of(slots) > 1);
+}
+
 /* Under anisotropy a probe's slots may belong to one lane, so its beats wait for each other: after
  * the cache, for their common exponent, and for their sum. */
 TEX_INLINE uint32_t tex_pass_to_response(const texsim_config *config) {

@@ -34,7 +34,7 @@ module tex_cache
     input  logic                   rst_i,
     input  logic                   probe_valid_i,
     input  addressed_probe_t       probe_i[Twins],
-    output logic                   probe_pop_o,
+    output logic [Twins-1:0]       probe_pop_o,  // all alike, so that each drives one FIFO
     output logic                   probe_done_o,  // later than its pop: its credit is free
     input  logic                   invalidate_valid_i,
     output logic                   invalidate_ready_o,
@@ -139,12 +139,14 @@ module tex_cache
       .clk_i, .rst_i, .take_i(issue), .give_i(read), .available_o(pass_credit)
   );
 
-  tex_split #(.Features(Features), .Slots(Slots), .Banks(OwnBanks), .Sets(Sets)) split (
+  tex_split #(
+      .Features(Features), .Slots(Slots), .HasTwin(Twins > 1), .Banks(OwnBanks), .Sets(Sets)
+  ) split (
       .clk_i,
       .rst_i,
       .probe_valid_i,
       .probe_i(probe_i[0]),
-      .probe_pop_o,
+      .probe_pop_o(probe_pop_o[0]),
       .ready_o(matched),
       .issue_i(issue),
       .is_served_o(is_served[0]),
@@ -180,10 +182,10 @@ module tex_cache
   // The pass FIFO, in two parts. A pass has at most one entry of misses, so that FIFO needs no
   // credits of its own.
 
-  logic pass_valid, misses_valid, misses_pop;
+  logic pass_valid, head_valid, head_pop, misses_valid, misses_pop;
   pass_t pass;
   entries_t entries;
-  misses_t misses;
+  misses_t head, misses;
 
   // The bits that the unit's slots and banks use. The others enter as zeros, and so take no RAM.
   function automatic pass_t pass_bits();
@@ -212,10 +214,21 @@ module tex_cache
       .rst_i,
       .push_i(tags_valid && found_misses.banks != '0),
       .data_i(found_misses),
-      .pop_i(misses_pop),
-      .valid_o(misses_valid),
-      .data_o(misses)
+      .pop_i(head_pop),
+      .valid_o(head_valid),
+      .data_o(head)
   );
+
+  // Choosing among the banks of two twins takes too long to start from a RAM.
+  if (Twins > 1) begin : g_buffered
+    tex_buffer #(.T(misses_t)) buffer (
+        .clk_i, .rst_i, .valid_i(head_valid), .data_i(head), .pop_o(head_pop),
+        .valid_o(misses_valid), .data_o(misses), .pop_i(misses_pop)
+    );
+  end else begin : g_direct
+    assign {misses_valid, misses} = {head_valid, head};
+    assign head_pop = misses_pop;
+  end
 
   // Fetch and fill.
 
@@ -252,7 +265,7 @@ module tex_cache
   // for the caller to take a response, a caller that shares the bus could never do so.
   assign r_ready_o = 1'b1;
 
-  tex_fifo #(.T(beat_t), .Depth(BeatDepth), .SparesBlocks(Slots < 4)) beat_queue (
+  tex_fifo #(.T(beat_t), .Depth(BeatDepth)) beat_queue (
       .clk_i, .rst_i, .push_i(r_valid_i), .data_i({r_last_i, r_error_i, r_data_i}),
       .pop_i(beat_pop), .valid_o(beat_valid), .data_o(beat)
   );
@@ -326,27 +339,27 @@ module tex_cache
       .error_o(errors[0])
   );
 
-  // The second twin keeps in step with the first, so its handshakes are not needed.
+  // The second twin keeps in step with the first, so most of its handshakes are not needed.
 
   if (Twins > 1) begin : g_twin
     pass_t twin_split, twin_pass;
-    logic [4:0] unused_handshakes;
+    logic [3:0] unused_handshakes;
 
     assign part[1] = twin_split.footprint.routing.part;
     assign {twin_counted, twin_lookups} = {twin_pass.footprint.routing.counted, twin_pass.lookups};
 
-    tex_split #(.Features(Features), .Slots(Slots), .Banks(OwnBanks), .Sets(Sets)) split (
+    tex_split #(.Features(Features), .HasTwin(1'b1), .Banks(OwnBanks), .Sets(Sets)) split (
         .clk_i,
         .rst_i,
         .probe_valid_i,
         .probe_i(probe_i[1]),
-        .probe_pop_o(unused_handshakes[0]),
-        .ready_o(unused_handshakes[1]),
+        .probe_pop_o(probe_pop_o[1]),
+        .ready_o(unused_handshakes[0]),
         .issue_i(issue),
         .is_served_o(is_served[1]),
         .ends_probe_i(ends_probe),
-        .mid_probe_o(unused_handshakes[2]),
-        .valid_o(unused_handshakes[3]),
+        .mid_probe_o(unused_handshakes[1]),
+        .valid_o(unused_handshakes[2]),
         .pass_o(twin_split),
         .level_o(level[1]),
         .banks_o(banks[Banks-1:OwnBanks]),
@@ -367,7 +380,7 @@ module tex_cache
         .pass_i(twin_pass),
         .banks_i(entries.banks[Banks-1:OwnBanks]),
         .entry_i(entries.entry[Banks-1:OwnBanks]),
-        .valid_o(unused_handshakes[4]),
+        .valid_o(unused_handshakes[3]),
         .footprint_o(footprint_o[1]),
         .words_o(words_o[1]),
         .error_o(errors[1])

@@ -9,6 +9,7 @@ module tex_split
 #(
     parameter features_t Features = AllFeatures,
     parameter int unsigned Slots = 4,
+    parameter logic HasTwin = 1'b0,
     parameter int unsigned Banks = 4,
     parameter int unsigned Sets = 16
 ) (
@@ -59,9 +60,10 @@ module tex_split
     return probe_i.line[first_in_row(t)].y;
   endfunction
 
-  // The bank's bits are the lowest of x and y in turn, so neighbours never share a bank.
+  // The bank's bits are the lowest of x and y in turn, so neighbours never share a bank. A twin's
+  // tiles of 4 x 2 lines are laid like bricks, as model/timing/place.h explains.
   function automatic logic [3:0] bank_of(logic [1:0] x, logic [1:0] y, logic [3:0] salt);
-    return ({y[1], x[1], y[0], x[0]} ^ salt) & 4'(Banks - 1);
+    return ({y[1], x[1] ^ (HasTwin && y[1]), y[0], x[0]} ^ salt) & 4'(Banks - 1);
   endfunction
 
   // Whether two taps differ in x, y or face.
@@ -142,7 +144,20 @@ module tex_split
     for (int t = 0; t < 16; t++) served[t] = chosen[t] && (chosen & same_port_q[t]) == '0;
   end
 
-  assign is_served_o = (waiting_q & Taps) == served;
+  // Whether two waiting taps want one port, or two lines of one bank. If none do, all are served.
+  // That is known sooner than `served`, which leaves time to hear from a twin.
+  function automatic logic has_rivals();
+    taps_t has_rival;
+    for (int t = 0; t < 16; t++) begin
+      taps_t rivals = same_port_q[t];
+      for (int u = 0; u < t; u++)
+        rivals[u] |= bank_q[t] == bank_q[u] && (other_line_q[t][u] || other_slice_q[t%4][u%4]);
+      has_rival[t] = (rivals & waiting_q) != '0;
+    end
+    return (has_rival & waiting_q) != '0;
+  endfunction
+
+  assign is_served_o = HasTwin ? !has_rivals() : (waiting_q & Taps) == served;
 
   always_ff @(posedge clk_i) begin
     if (issue_i) begin

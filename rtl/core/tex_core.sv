@@ -165,8 +165,7 @@ module tex_core
   // verilator lint_on UNUSEDSIGNAL
 
   tex_core_quads #(
-      .Features(Features), .Compact(IsCompact), .Lanes(Lanes), .FractionBits(FractionBits),
-      .Entries(Entries)
+      .Features(Features), .Compact(IsCompact), .Lanes(Lanes), .Entries(Entries)
   ) quads (
       .clk_i,
       .rst_i,
@@ -203,7 +202,9 @@ module tex_core
       .Slots(Slots),
       .MaxSize(MaxSize),
       .UsedAddressBits(UsedAddressBits),
-      .UsedCounterBits(UsedCounterBits)
+      .UsedCounterBits(UsedCounterBits),
+      .Compact(Compact),
+      .FractionBits(FractionBits)
   ) unit (
       .clk_i,
       .rst_i,
@@ -247,7 +248,9 @@ module tex_core
   };
 
   if (IsCompact) begin : g_compact
-    tex_core_colors #(.Lanes(Lanes), .user_t(user_t)) colors (
+    tex_core_colors #(
+        .Lanes(Lanes), .Bytes(tex_format_pkg::gives_bytes(Features, IsCompact)), .user_t(user_t)
+    ) colors (
         .clk_i,
         .rst_i,
         .valid_i(response_valid),

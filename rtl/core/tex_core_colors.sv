@@ -4,6 +4,7 @@ module tex_core_colors
   import tex_pkg::*;
 #(
     parameter int unsigned Lanes = 4,
+    parameter logic Bytes = 1'b0,  // the unit has made them already
     parameter type user_t = logic
 ) (
     input logic clk_i,
@@ -29,7 +30,9 @@ module tex_core_colors
   logic [3:1] valid_q;
   logic [2:0] enable;
   float_t [Beats-1:0][4*Lanes-1:0] beats;
-  float_t [4*Lanes-1:0] floats1_q;
+  // verilator lint_off UNUSEDSIGNAL
+  float_t [4*Lanes-1:0] channels1_q;  // a byte is in the low bits
+  // verilator lint_on UNUSEDSIGNAL
 
   assign valid_o = valid_q[3];
   assign advance = !valid_o || ready_i;
@@ -42,15 +45,21 @@ module tex_core_colors
   );
 
   always_ff @(posedge clk_i) begin
-    if (enable[0]) floats1_q <= beats[32'(beat)%Beats];
+    if (enable[0]) channels1_q <= beats[32'(beat)%Beats];
     if (advance) valid_q <= {valid_q[2:1], valid_i};
     if (rst_i) valid_q <= '0;
   end
 
   for (genvar n = 0; n < 4 * Lanes; n++) begin : g_channel
-    tex_to_byte convert (
-        .clk_i, .enable_i(enable[2:1]), .float_i(floats1_q[n]), .byte_o(data_o[n])
-    );
+    if (Bytes) begin : g_byte
+      tex_delay #(.T(logic [7:0]), .Latency(2)) delay (
+          .clk_i, .enable_i(enable[2:1]), .data_i(channels1_q[n][7:0]), .data_o(data_o[n])
+      );
+    end else begin : g_float
+      tex_to_byte convert (
+          .clk_i, .enable_i(enable[2:1]), .float_i(channels1_q[n]), .byte_o(data_o[n])
+      );
+    end
   end
 
   tex_delay #(.T(logic [$bits(user_t):0]), .Latency(3)) user_delay (

@@ -5,9 +5,6 @@ package tex_core_pkg;
 
   // The streams.
 
-  // Two's complement, with FractionBits. Binary32 holds each exactly.
-  typedef logic signed [23:0] fixed_t;
-
   typedef struct packed {
     fixed_t t;
     fixed_t s;

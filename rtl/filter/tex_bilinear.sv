@@ -28,11 +28,6 @@ module tex_bilinear
     return quotient;
   endfunction
 
-  // Rounded half up. No difference is wider than a value.
-  function automatic value_t lerp(value_t from, value_t difference, logic [8:0] weight);
-    return value_t'((33'(difference) * $signed(33'(weight)) + $signed({from, 8'd128})) >>> 8);
-  endfunction
-
   value_t mean2_q;
   logic signed [26:0] sum1_q;
   value_t upper_left3_q, upper_change3_q, lower_left3_q, lower_change3_q;

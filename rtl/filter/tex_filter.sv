@@ -8,7 +8,8 @@ module tex_filter
   import tex_format_pkg::*;
 #(
     parameter features_t Features = AllFeatures,
-    parameter int unsigned Slots = 4
+    parameter int unsigned Slots = 4,
+    parameter logic Bytes = 1'b0  // every code has 8 bits, and no quad is a cube's
 ) (
     input  logic       clk_i,
     input  logic       rst_i,
@@ -68,12 +69,15 @@ module tex_filter
   // What each stage needs beside the texels.
 
   logic [Blended:1][3:0][3:0] corners_q;  // [stage][slot][tap]
-  logic [Cornered-1:1] cornered_q;
   logic [Blended:1] gather_q, reduce_q;
   columns_e [Blended:1] columns_q;
   logic [Blended:1][1:0] part_q;
   logic [3:0][7:0] across, down;
-  logic [8:0] across_q[Slots], down_q[Slots];
+  logic [8:0] down_q[Slots];
+  // verilator lint_off UNUSEDSIGNAL
+  logic [8:0] across_q[Slots];  // tex_bilinear_bytes needs neither of these
+  logic [Cornered-1:1] cornered_q;
+  // verilator lint_on UNUSEDSIGNAL
   weight_t [Slots-1:0] weight;
   outcome_t outcome, outcome_q;
   logic gather, reduce;
@@ -181,16 +185,39 @@ module tex_filter
 
       assign blended[c][slot] = {scales[slot], color};
 
-      tex_bilinear #(.HasCorners(Features.cube)) bilinear (
-          .clk_i,
-          .enable_i(enable[Blended-1:Aligned]),
-          .taps_i(aligned[slot]),
-          .cornered_i(cornered_q[Cornered-1:Aligned]),
-          .corner_i(corners_q[Cornered][slot]),
-          .across_i(across_q[slot]),
-          .down_i(down_q[slot]),
-          .color_o(color)
-      );
+      if (Bytes) begin : g_bytes
+        logic [3:0] is_border, border;
+        logic [7:0] early_across;
+
+        always_comb for (int t = 0; t < 4; t++) is_border[t] = footprint_i.border_taps[4*t+slot];
+
+        tex_delay #(.T(logic [11:0]), .Latency(Aligned)) delay (
+            .clk_i,
+            .enable_i(enable[Aligned-1:0]),
+            .data_i({is_border, footprint_i.across[slot]}),
+            .data_o({border, early_across})
+        );
+        tex_bilinear_bytes bilinear (
+            .clk_i,
+            .enable_i(enable[Blended-1:Aligned]),
+            .taps_i(aligned[slot]),
+            .border_i(border),
+            .across_i(early_across),
+            .down_i(down_q[slot]),
+            .color_o(color)
+        );
+      end else begin : g_values
+        tex_bilinear #(.HasCorners(Features.cube)) bilinear (
+            .clk_i,
+            .enable_i(enable[Blended-1:Aligned]),
+            .taps_i(aligned[slot]),
+            .cornered_i(cornered_q[Cornered-1:Aligned]),
+            .corner_i(corners_q[Cornered][slot]),
+            .across_i(across_q[slot]),
+            .down_i(down_q[slot]),
+            .color_o(color)
+        );
+      end
     end
   end
 

@@ -7,6 +7,7 @@ module tex_resolve
 #(
     parameter features_t Features = AllFeatures,
     parameter int unsigned Slots = 4,  // lanes in a beat
+    parameter logic Bytes = 1'b0,  // every code has 8 bits, and so have the colours
     parameter int unsigned QueryDepth = 2  // quads between the lod stage and here
 ) (
     input  logic         clk_i,
@@ -66,12 +67,10 @@ module tex_resolve
   // verilator lint_off UNUSEDSIGNAL
   summary_t summary1_q, summary2_q, summary4, summary5_q, summary6_q;  // each needs less of it
   // verilator lint_on UNUSEDSIGNAL
-  float_t floats[Slots][4];  // [lane of the beat][channel]
+  logic [31:0] colors[Slots][4];  // [lane of the beat][channel]
   logic [AccumulateLatency-1:0] enable;
-  logic floats_arrive;
 
   assign enable = {valid_q[5:2], adding1_q, valid_i};
-  assign floats_arrive = outcome_i.finishing.number == Float;
 
   tex_delay #(.T(summary_t), .Latency(2)) summary_delay (
       .clk_i, .enable_i(valid_q[3:2]), .data_i(summary2_q), .data_o(summary4)
@@ -98,7 +97,21 @@ module tex_resolve
   endfunction
   // verilator lint_on UNUSEDSIGNAL
 
-  for (genvar c = 0; c < 4; c++) begin : g_channel
+  for (genvar c = 0; c < (Bytes ? 4 : 0); c++) begin : g_byte
+    for (genvar lane = 0; lane < Slots; lane++) begin : g_lane
+      assign colors[lane][c][31:8] = '0;
+
+      tex_accumulate_byte #(.Beats(Beats)) accumulate (
+          .clk_i,
+          .enable_i(enable),
+          .first_i(first_q[1]),
+          .term_i(terms_i[c][lane].value[30:0]),
+          .byte_o(colors[lane][c][7:0])
+      );
+    end
+  end
+
+  for (genvar c = 0; c < (Bytes ? 0 : 4); c++) begin : g_channel
     logic [16:0] repeat3_q;
     code_e code5_q;  // an sRGB code is itself rounded, so it takes the short way of a byte
 
@@ -114,13 +127,13 @@ module tex_resolve
           .enable_i(enable),
           .first_i(first_q),
           .term_i(terms_i[c][lane]),
-          .floats_i(floats_arrive),
+          .floats_i(outcome_i.finishing.number == Float),
           .repeat_i(repeat3_q),
           .verbatim_i({is_verbatim(summary5_q, 2'(lane)), is_verbatim(summary4, 2'(lane))}),
           .number_i(summary5_q.finishing.number),
           .is_integer_i(summary5_q.finishing.is_integer),
           .code_i(code5_q),
-          .float_o(floats[lane][c])
+          .float_o(colors[lane][c])
       );
     end
   end
@@ -158,12 +171,13 @@ module tex_resolve
         for (int c = 0; c < 4; c++) begin
           automatic logic [1:0] lane = (Beats > 1 ? summary6_q.first_lane : '0) | 2'(n);
           automatic swizzle_e source = summary6_q.finishing.swizzle[c];
-          automatic float_t f = floats[n][Features.swizzle ? source[1:0] : 2'(c)];
+          automatic float_t f = colors[n][Features.swizzle ? source[1:0] : 2'(c)];
           automatic logic shown = summary6_q.finishing.mask[lane];
           automatic logic constant = source inside {SwizzleZero, SwizzleOne};
           response_o.rgba[4-Slots+n][c] <= !shown || constant ? '0 : f;
           if (shown && source == SwizzleOne) begin
-            if (integers) response_o.rgba[4-Slots+n][c][0] <= 1'b1;
+            if (Bytes) response_o.rgba[4-Slots+n][c][7:0] <= '1;
+            else if (integers) response_o.rgba[4-Slots+n][c][0] <= 1'b1;
             else response_o.rgba[4-Slots+n][c][29:23] <= '1;
           end
           if (query) response_o.rgba[4-Slots+n][c] <= shown && c < 2 ? answers[lane][c%2] : '0;

@@ -40,8 +40,8 @@ PROOF_OF_CONVERSIONS := --top conversions_proof -F rtl/tex_core.f tests/core/con
 prove-core: yosys
 	@for bits in 0 18 24; do \
 	    "$(YOSYS)" -q -p "read_slang $(PROOF_OF_CONVERSIONS) -G FractionBits=$$bits" \
-	        -p 'async2sync; select -assert-count 4 t:$$assert' \
-	        -p 'sat -seq 4 -prove-skip 3 -prove-asserts -verify' || exit; done
+	        -p 'async2sync; select -assert-count 5 t:$$assert' \
+	        -p 'sat -seq 9 -prove-skip 8 -prove-asserts -verify' || exit; done
 	@echo "The core's conversions are right for every input"
 
 lint: lint-core-tests

@@ -15,13 +15,8 @@ static unsigned beats(const core_model *self) {
     return 4 / self->config.lanes;
 }
 
-static unsigned last_request_stage(const core_model *self) {
-    return self->config.compact ? CORE_STAGES - 1 : 0;
-}
-
 static bool requests_advance(const core_model *self) {
-    return !self->requests[last_request_stage(self)].valid ||
-           texsim_unit_outputs(self->unit)->request_ready;
+    return !self->has_request || texsim_unit_outputs(self->unit)->request_ready;
 }
 
 static bool colors_advance(const core_ports *ports) {
@@ -91,8 +86,7 @@ void core_model_show(const core_model *self, core_ports *ports) {
 }
 
 void core_model_feed(const core_model *self, const core_ports *ports, texsim_inputs *inputs) {
-    unsigned last = last_request_stage(self);
-    inputs->request = self->requests[last].valid ? &self->requests[last].request : NULL;
+    inputs->request = self->has_request ? &self->request : NULL;
     inputs->invalidate_valid = self->invalidating;
     inputs->response_ready = self->config.compact
                                  ? colors_advance(ports) && self->color_beat == beats(self) - 1
@@ -102,12 +96,10 @@ void core_model_feed(const core_model *self, const core_ports *ports, texsim_inp
 static void tick_requests(core_model *self, const core_ports *ports, const texsim_request *meant) {
     if (!requests_advance(self))
         return;
-    for (int stage = CORE_STAGES - 1; stage > 0; stage--)
-        self->requests[stage] = self->requests[stage - 1];
     bool taken = channel_moves(&ports->channels[CHANNEL_QUAD]);
     self->quad_beat = (self->quad_beat + taken) % beats(self);
-    self->requests[0].valid = taken && self->quad_beat == 0;
-    self->requests[0].request = *meant;
+    self->has_request = taken && self->quad_beat == 0;
+    self->request = *meant;
 }
 
 static void tick_colors(core_model *self, const core_ports *ports) {

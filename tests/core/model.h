@@ -11,10 +11,8 @@ typedef struct core_model {
     core_config config;
     texsim_unit *unit;
 
-    struct {
-        bool valid;
-        texsim_request request;
-    } requests[CORE_STAGES];
+    bool has_request;
+    texsim_request request;
     channel colors[CORE_STAGES];
     unsigned quad_beat, color_beat;
 

@@ -70,6 +70,9 @@ module cache_proof
   endfunction
 
   logic probe_valid_q, invalidate_q, fresh_q, faulty_q, probe_pop, probe_done, invalidate_ready;
+  logic [Twins-1:0] probe_pops;
+
+  assign probe_pop = probe_pops[0];
   choice_t choice_q;
 
   always_ff @(posedge clk_i) begin
@@ -153,7 +156,7 @@ module cache_proof
       .rst_i(rst),
       .probe_valid_i(probe_valid_q),
       .probe_i(probes),
-      .probe_pop_o(probe_pop),
+      .probe_pop_o(probe_pops),
       .probe_done_o(probe_done),
       .invalidate_valid_i(invalidate_q),
       .invalidate_ready_o(invalidate_ready),
@@ -219,6 +222,7 @@ module cache_proof
       axi_read_is_inside_the_texture :
       assert (!ar_valid || ar_addr[AddressBits-1:8] == Base[AddressBits-1:8]);
       handshake_pops_only_a_probe : assert (!probe_pop || probe_valid_q);
+      handshake_pops_twins_together : assert (probe_pops == {Twins{probe_pop}});
       handshake_takes_only_a_credit_on_offer : assert (!takes_credit || response_credit_i);
       bursts_stay_within_miss_depth : assert (32'(open_q) + 32'(ar_valid) <= MissDepth);
 

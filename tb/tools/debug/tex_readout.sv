@@ -64,14 +64,14 @@ module tex_readout
   tex_bypass #(.T(coords_t), .Depth(CoordsLatency)) positions_bypass (
       .clk_i,
       .rst_i,
-      .put_i(coords.coords_valid_o),
-      .data_i(coords.coords_o),
+      .put_i(g_floats.coords.coords_valid_o),
+      .data_i(g_floats.coords.coords_o),
       .take_i(coords_valid),
       .data_o(positions)
   );
 
   assign state_valid = state.shading_valid_o;
-  assign coords_valid = coords.first_q[CoordsLatency];
+  assign coords_valid = g_floats.coords.first_q[CoordsLatency];
   assign lod_valid = planner.valid_o;
   assign sequencer_valid = sequencer.valid_o;
   assign address_valid = address.valid_o;
@@ -80,8 +80,8 @@ module tex_readout
   assign fetch_valid = cache.fetcher.fill_valid_o && !fill_seen_q && cache.filler.ends_line;
   assign fill_valid = cache.filler.write_o;
   assign read_valid = cache.reader.valid_o;
-  assign expand_valid = expand.valid_o;
-  assign filter_valid = filter.valid_o;
+  assign expand_valid = shade.expand.valid_o;
+  assign filter_valid = shade.filter.valid_o;
 
   always_ff @(posedge clk_i) begin
     if (state_valid && !rst_i) begin
@@ -97,10 +97,10 @@ module tex_readout
     if (coords_valid && !rst_i) begin
       tex_show_stage("coords");
       `SHOW_coords_t(coords, positions, 0)
-      `SHOW(spans_faces, coords.spans_faces_o, 0)
+      `SHOW(spans_faces, g_floats.coords.spans_faces_o, 0)
       for (int a = 0; a < 3; a++)
         for (int d = 0; d < 2; d++)
-          `SHOW_derivative_t(derivatives, coords.derivatives_o[a][d], item(item(0, a), d))
+          `SHOW_derivative_t(derivatives, planner.derivatives_i[a][d], item(item(0, a), d))
     end
 
     if (lod_valid && !rst_i) begin
@@ -162,18 +162,18 @@ module tex_readout
 
     if (expand_valid && !rst_i) begin
       tex_show_stage("expand");
-      `SHOW_footprint_t(footprint, expand.footprint_o, 0)
+      `SHOW_footprint_t(footprint, shade.expand.footprint_o, 0)
       for (int c = 0; c < 4; c++)
         for (int t = 0; t < 16; t++)
-          `SHOW_texel_t(texels, expand.texels_o[c][t], item(item(item(0, c), t % 4), t / 4))
+          `SHOW_texel_t(texels, shade.texels[c][t], item(item(item(0, c), t % 4), t / 4))
     end
 
     if (filter_valid && !rst_i) begin
       tex_show_stage("filter");
-      `SHOW_routing_t(routing, filter.outcome_o.routing, 0)
+      `SHOW_routing_t(routing, shade.filter.outcome_o.routing, 0)
       for (int c = 0; c < 4; c++)
         for (int lane = 0; lane < 4; lane++)
-          `SHOW_sum_t(terms, filter.terms_o[c][lane], item(item(0, c), lane))
+          `SHOW_sum_t(terms, shade.filter.terms_o[c][lane], item(item(0, c), lane))
     end
   end
 

@@ -2,14 +2,13 @@
 module tex_from_fixed
   import tex_pkg::*;
   import tex_math_pkg::*;
-  import tex_core_pkg::*;
 #(
     parameter int unsigned FractionBits = 18
 ) (
-    input  logic       clk_i,
-    input  logic [2:0] enable_i,
-    input  fixed_t     fixed_i,
-    output float_t     float_o
+    input  logic               clk_i,
+    input  logic [2:0]         enable_i,
+    input  logic signed [24:0] fixed_i,  // the difference of two fixed_t, so above -2^24
+    output float_t             float_o
 );
 
   localparam logic [7:0] TopExponent = 8'(127 + 23 - FractionBits);  // with no leading zero
@@ -20,8 +19,8 @@ module tex_from_fixed
 
   always_ff @(posedge clk_i) begin
     if (enable_i[0]) begin
-      magnitude1_q <= 24'(negate_if(fixed_i[23], 32'(fixed_i)));
-      negative1_q <= fixed_i[23];
+      magnitude1_q <= 24'(negate_if(fixed_i[24], 32'(fixed_i)));
+      negative1_q <= fixed_i[24];
     end
 
     if (enable_i[1]) begin
