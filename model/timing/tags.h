@@ -19,7 +19,8 @@ TEX_INLINE uint64_t tex_release_of(const tex_timing *timing, const tex_history *
 TEX_INLINE uint32_t tex_claim_entry(tex_timing *timing, tex_shape shape, uint32_t first,
                                     const texsim_probe *probe, const texsim_line *line) {
     uint32_t entry = first + tex_choose_victim(timing, shape, first);
-    tex_miss *miss = queue_push(&timing->miss_queue, timing->r.now + tex_probe_to_miss(shape.slots));
+    tex_miss *miss =
+        queue_push(&timing->miss_queue, timing->r.now + tex_probe_to_miss(shape.slots));
     *miss = (tex_miss){texsim_line_address(line),
                        tex_release_of(timing, &timing->history[entry]),
                        entry,

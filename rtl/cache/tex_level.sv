@@ -57,7 +57,8 @@ module tex_level
       // 2^(top + 1) - 2^(bits + 1) blocks come first, and a block for each level of only one.
       automatic logic [27:0] first = ~(28'hffffffe << top_bits1_q) & 28'hffffffe << bits1_q;
       automatic logic [AddressBits-1:3] offset;
-      automatic logic [31:0] level_sets = 32'(8'(level1_q) * 8'd11);
+      automatic logic [31:0] level = 32'(level1_q);
+      automatic logic [31:0] level_sets = (level << 3) + (level << 1) + level;  // x 11
       automatic logic [31:0] part_sets = (part1_q[0] ? Sets / 2 : 0) | (part1_q[1] ? Sets / 4 : 0);
       first += bits1_q == '0 ? 28'(level1_q) : '0;
       offset = (AddressBits - 3)'(first) << scale1_q;

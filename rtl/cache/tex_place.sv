@@ -22,10 +22,15 @@ module tex_place
     output logic [SetBits-1:0]         set_o
 );
 
-  localparam int unsigned RowStep = (1 << ($clog2(Sets) / 2)) | 1;
-
   typedef logic [SetBits-1:0] set_t;
   typedef logic [UsedAddressBits-1:3] address_t;
+
+  // y x (2^RowBits | 1). Synthesis would spend one of ECP5's multipliers on so small a product.
+  localparam int unsigned RowBits = $clog2(Sets) / 2;
+
+  function automatic set_t sets_before_row(set_t y);
+    return RowBits == 0 ? y : (y << RowBits) + y;
+  endfunction
 
   always_ff @(posedge clk_i) begin
     if (enable_i) begin
@@ -38,7 +43,7 @@ module tex_place
       automatic set_t y = set_t'(line_i.y >> ($clog2(Banks) / 2));
       address_o <= address_t'(level_i.address) + (index << scale);
       set_o <= Sets == 1 ? '0 :
-          x + y * set_t'(RowStep) + set_t'(slice) * set_t'(7) + set_t'(level_i.first_set);
+          x + sets_before_row(y) + set_t'(slice) * set_t'(7) + set_t'(level_i.first_set);
     end
   end
 

@@ -26,7 +26,7 @@ static const struct {
     bool in_cache; /* what it hands on depends on timing and on the cache's shape */
 } stages[STAGE_COUNT] = {
     {"state", "state", LEARNED, false},
-    {"coords", "coords", TEX_COORDS_LATENCY, false},
+    {"coords", "g_floats.coords", TEX_COORDS_LATENCY, false},
     {"lod", "planner", TEX_COORDS_LATENCY + TEX_LOD_LATENCY, false},
     {"sequencer", "sequencer", TEX_SEQUENCER_LATENCY, false},
     {"address", "address", TEX_SEQUENCER_LATENCY + TEX_ADDRESS_LATENCY, false},
@@ -35,8 +35,8 @@ static const struct {
     {"fetch", "cache.fetcher", UNTIMED, true},
     {"fill", "cache.filler", FILL_LATENCY, true},
     {"read", "cache.reader", TEX_READ_LATENCY, false},
-    {"expand", "expand", READ_TO_EXPAND, false},
-    {"filter", "filter", READ_TO_EXPAND + TEX_FILTER_LATENCY, false},
+    {"expand", "shade.expand", READ_TO_EXPAND, false},
+    {"filter", "shade.filter", READ_TO_EXPAND + TEX_FILTER_LATENCY, false},
     {"resolve", "resolve", UNTIMED, false},
     {"counters", "counters", UNTIMED, false},
 };
