@@ -44,13 +44,13 @@ static const struct {
     {"bare",       {   768,  6,   2, FIFO,       5,   4,  4,  16, 0, .slots = 4}},
     {"deep",       {262144,  2,   8, LRU,     4096, 999, 33,  32, HAS(BC6H) | HAS(VOLUME) | HAS(GATHER), .slots = 4}},
     /*               bytes ways banks policy   fifo miss raw  bus  features, slots, size, address and counter bits */
-    {"one_slot",   {  2048,  2,   4, LRU,       20,   6,  3,  16, ALL, 1, 16384, 40, 48}},
+    {"one_slot",   {  2048,  2,   4, FIFO,      20,   6,  3,  16, ALL, 1, 16384, 40, 48}},
     {"one_even",   {   384,  3,   2, RANDOM,     1,   2,  2,   8, EVEN, 1, 256, 24, 8}},
     {"one_turns",  {  1024,  1,   1, FIFO,       5,   3,  1,  32, IN_TURNS & ~HAS(ANISOTROPY), 1, 16384, 40, 48}},
-    {"two_turns",  {  2048,  2,   4, LRU,       64,   8,  2,  16, IN_TURNS, 2, 8192, 36, 32}},
-    {"two_slots",  {  4096,  4,   2, PRIORITY,   9,   5,  4,  32, ALL & ~BLOCKS, 2, 4096, 33, 13}},
+    {"two_turns",  {  8192,  2,  16, PRIORITY,  64,   8,  2,  16, IN_TURNS, 2, 8192, 36, 32}},
+    {"two_slots",  {  4096,  4,   2, LRU,        9,   5,  4,  32, ALL & ~BLOCKS, 2, 4096, 33, 13}},
     {"two_odd",    {   512,  1,   8, FIFO,      40,  12,  1,  64, ODD, 2, 16, 16, 20}},
-    {"twins",      {   768,  3,   2, RANDOM,     6,   3,  2,  16, ALL, 8, 1024, 31, 9}},
+    {"twins",      {   768,  3,   2, RANDOM,     6,   3,  2,   8, ALL, 8, 1024, 31, 9}},
     {"twins_odd",  {  4096,  2,  16, PRIORITY,  17,  20,  5, 128, ODD, 8, 16384, 40, 48}},
 };
 // clang-format on

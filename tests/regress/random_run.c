@@ -77,6 +77,8 @@ static bool play_episode(rig *bench, stimulus *source, const episode *plan, uint
                 !upset(bench, random, plan, err))
                 return false;
             source->recent_color = bench->response.rgba[0][0];
+            if (random_below(random, 16) == 0)
+                stimulus_change_one_field(source, &plan->textures[chosen], &quads);
         }
     }
     if (!rig_drain(bench, err))

@@ -15,6 +15,7 @@ const char *response_difference(const texsim_response *a, const texsim_response 
            : a->mask != b->mask                                           ? "mask"
            : a->lod != b->lod                                             ? "lod"
            : a->probes != b->probes                                       ? "probes"
+           : a->integers != b->integers                                   ? "integers"
            : a->error != b->error                                         ? "error"
            : with_colors && memcmp(bits[0], bits[1], sizeof bits[0]) != 0 ? "rgba"
                                                                           : NULL;

@@ -5,6 +5,7 @@
 #include "tests/sampler/request.h"
 #include "texsim/layout.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -73,11 +74,16 @@ static random_texture any_texture(stimulus *self) {
     static const texsim_format many_cases[] = {TEXSIM_BC7,         TEXSIM_BC7,
                                                TEXSIM_BC6H_UFLOAT, TEXSIM_BC6H_SFLOAT,
                                                TEXSIM_ETC2_RGB_A1, TEXSIM_R32F};
-    uint32_t target = all_targets[below(self, TEXSIM_TARGET_COUNT)];
+    /* The model has code of its own for 2D textures of these. */
+    static const texsim_format usual[] = {TEXSIM_RGBA8, TEXSIM_RGBA16F};
+    bool is_usual = one_in(self, 8);
+    uint32_t target =
+        is_usual ? TEXSIM_GL_TEXTURE_2D : all_targets[below(self, TEXSIM_TARGET_COUNT)];
     texsim_format format;
     do
-        format = one_in(self, 5) ? many_cases[below(self, COUNT_OF(many_cases))]
-                                 : below(self, TEXSIM_FORMAT_COUNT);
+        format = is_usual          ? usual[below(self, COUNT_OF(usual))]
+                 : one_in(self, 5) ? many_cases[below(self, COUNT_OF(many_cases))]
+                                   : below(self, TEXSIM_FORMAT_COUNT);
     while (!format_applies(format, target) || !has(self, texsim_formats[format].feature));
     oracle_texture shape = random_shape(&self->random, target, TEXSIM_RGBA8);
     if (one_in(self, 4))
@@ -213,6 +219,11 @@ static void plan_strides(stimulus *self, draw *made) {
     }
 }
 
+static bool can_serve(const stimulus *self, const texsim_request *request) {
+    return !texsim_request_check(&request->texture, &request->quad) &&
+           has(self, texsim_request_features(&request->texture, &request->sampler, &request->quad));
+}
+
 draw stimulus_draw(stimulus *self, const random_texture *texture) {
     static const walk walks[] = {WALK_SCATTER, WALK_SCATTER, WALK_SCATTER, WALK_RASTER,
                                  WALK_RASTER,  WALK_STRIDE,  WALK_WILD,    WALK_WILD};
@@ -220,9 +231,7 @@ draw stimulus_draw(stimulus *self, const random_texture *texture) {
     const texsim_request *request = &made.request;
     do
         made = any_draw(self, texture);
-    while (
-        texsim_request_check(&request->texture, &request->quad) ||
-        !has(self, texsim_request_features(&request->texture, &request->sampler, &request->quad)));
+    while (!can_serve(self, request));
 
     made.walk = walks[below(self, COUNT_OF(walks))];
     made.per_lane = has(self, TEXSIM_FEATURE_PER_LANE) && one_in(self, 4);
@@ -233,6 +242,26 @@ draw stimulus_draw(stimulus *self, const random_texture *texture) {
     if (made.walk == WALK_STRIDE)
         plan_strides(self, &made);
     return made;
+}
+
+#define FIELD(name)                                                                                \
+    { offsetof(texsim_request, name), sizeof(((texsim_request *)NULL)->name) }
+
+void stimulus_change_one_field(stimulus *self, const random_texture *texture, draw *from) {
+    static const struct {
+        size_t offset, size;
+    } fields[] = {
+        FIELD(texture.priority), FIELD(texture.swizzle[0]),      FIELD(texture.swizzle[3]),
+        FIELD(texture.srgb),     FIELD(sampler.border_color[0]), FIELD(sampler.border_color[3]),
+        FIELD(sampler.lod_bias), FIELD(sampler.min_lod),         FIELD(sampler.max_lod),
+        FIELD(sampler.wrap[0]),  FIELD(sampler.wrap[1]),         FIELD(sampler.wrap[2]),
+        FIELD(sampler.mip),      FIELD(sampler.compare_func),    FIELD(sampler.mag_linear),
+        FIELD(sampler.seams),
+    };
+    draw other = stimulus_draw(self, texture);
+    uint32_t chosen = below(self, COUNT_OF(fields));
+    size_t offset = fields[chosen].offset;
+    memcpy((char *)&from->request + offset, (char *)&other.request + offset, fields[chosen].size);
 }
 
 /* Lanes that are equal, or opposite, or one step apart meet the ties of the cube and the LOD. */
@@ -249,14 +278,32 @@ static void tie(stimulus *self, texsim_quad *quad) {
             quad->coords[to / 4][lane] = one_in(self, 4) ? -value : value;
 }
 
-static void go_wild(stimulus *self, texsim_quad *quad) {
-    uint32_t odds = 1U << below(self, 6);
-    float scale = one_in(self, 3) ? wild_float(self) : 1;
-    for (int component = 0; component < 4; component++) {
+/* Often near an end of the floats' range, where differences underflow or overflow. A cube's
+ * direction means the same at any scale, so there such a result shows. */
+static void scale_wildly(stimulus *self, texsim_quad *quad) {
+    int from_end = (int)below(self, 16);
+    float scale = one_in(self, 2)   ? wild_float(self)
+                  : one_in(self, 2) ? ldexpf(FLT_MIN, from_end)
+                                    : ldexpf(0x1p127F, -from_end);
+    if (!isnormal(scale))
+        return;
+    for (int component = 0; component < 4; component++)
         for (int lane = 0; lane < 4; lane++)
-            quad->coords[component][lane] *= isnormal(scale) ? scale : 1;
-        spoil(self, quad->coords[component], 4, odds);
+            quad->coords[component][lane] *= scale;
+    if (one_in(self, 2))
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        quad->dx[axis] *= scale;
+        quad->dy[axis] *= scale;
     }
+}
+
+static void go_wild(stimulus *self, texsim_quad *quad) {
+    uint32_t odds = 1U << below(self, 8);
+    if (one_in(self, 2))
+        scale_wildly(self, quad);
+    for (int component = 0; component < 4; component++)
+        spoil(self, quad->coords[component], 4, odds);
     spoil(self, quad->ref, 4, 2);
     spoil(self, quad->dx, 3, odds);
     spoil(self, quad->dy, 3, odds);

@@ -39,4 +39,8 @@ typedef struct draw {
 draw stimulus_draw(stimulus *self, const random_texture *texture);
 const texsim_request *stimulus_next(stimulus *self, draw *from);
 
+/* Changes the descriptors as little as they can change, which the model must not take for the same
+ * state. `texture` is the draw's. */
+void stimulus_change_one_field(stimulus *self, const random_texture *texture, draw *from);
+
 #endif

@@ -20,4 +20,7 @@ enum { SECONDS_WITH_RTL = 900 };
 /* Fails the test with the error's text. Unlike ck_assert it costs nothing when it passes. */
 void require(bool ok, const error *err);
 
+/* A passing ck_assert writes to a file, which is too slow for every event. */
+#define EXPECT(condition) ((condition) ? (void)0 : ck_abort_msg("not so: %s", #condition))
+
 #endif

@@ -68,6 +68,8 @@ START_TEST(a_zero_width_or_bound_stands_for_the_default) {
 
 START_TEST(twins_need_a_bank_each) {
     texsim_config config = default_but(FIELD(slots), 8);
+    config.banks = 2;
+    ck_assert_ptr_null(texsim_config_check(&config));
     config.banks = 1;
     ck_assert_ptr_nonnull(strstr(texsim_config_check(&config), "2 banks"));
 }
@@ -111,7 +113,7 @@ START_TEST(an_instruction_that_does_not_exist_is_refused_with_its_cause) {
         ck_assert_pstr_eq(complaint, NULL);
 }
 
-#define ANISOTROPIC .sampler = {.max_anisotropy_log2 = 1, .min_linear = true}
+#define ANISOTROPIC .sampler.max_anisotropy_log2 = 1, .sampler.min_linear = true
 #define IN_PLACE .swizzle = {0, 1, 2, 3}
 
 static const struct {
@@ -133,6 +135,30 @@ static const struct {
     {TEXSIM_FEATURE_GRADIENTS | TEXSIM_FEATURE_OFFSET | TEXSIM_FEATURE_COMPARE,
      {.texture = {IN_PLACE},
       .quad = {.lod_source = TEXSIM_LOD_GRADIENTS, .offset = {0, 0, 1}, .compare = true}}},
+    {TEXSIM_FEATURE_OFFSET, {.texture = {IN_PLACE}, .quad = {.offset = {-8, 7}}}},
+    {TEXSIM_FEATURE_OFFSET | TEXSIM_FEATURE_FAR_OFFSET,
+     {.texture = {IN_PLACE}, .quad = {.offset = {-9}}}},
+    {TEXSIM_FEATURE_OFFSET | TEXSIM_FEATURE_FAR_OFFSET | TEXSIM_FEATURE_PER_LANE,
+     {.texture = {IN_PLACE}, .quad = {.per_lane = true, .lanes[2].offset = {0, 8}}}},
+    {0, {.texture = {IN_PLACE}, .quad = {.lanes[0] = {.offset = {8}, .sample = 1}}}},
+    {TEXSIM_FEATURE_CUBE | TEXSIM_FEATURE_GRADIENTS | TEXSIM_FEATURE_PER_LANE,
+     {.texture = {IN_PLACE, .target = TEXSIM_TARGET_CUBE},
+      .quad = {.lod_source = TEXSIM_LOD_GRADIENTS}}},
+    {TEXSIM_FEATURE_MULTISAMPLE, {.texture = {IN_PLACE, .samples_log2 = 1}}},
+    {TEXSIM_FEATURE_MULTISAMPLE, {.texture = {IN_PLACE}, .quad = {.sample = 1}}},
+    {0, {.texture = {IN_PLACE}, .sampler = {.wrap = {TEXSIM_WRAP_CLAMP}, .seams = true}}},
+    {TEXSIM_FEATURE_MIRROR_CLAMP,
+     {.texture = {IN_PLACE}, .sampler = {.wrap[2] = TEXSIM_WRAP_MIRROR_CLAMP_TO_BORDER}}},
+    {TEXSIM_FEATURE_CUBE | TEXSIM_FEATURE_SEAMS,
+     {.texture = {IN_PLACE, .target = TEXSIM_TARGET_CUBE},
+      .sampler = {.seams = true, .unnormalized = true}}},
+    {TEXSIM_FEATURE_UNNORMALIZED,
+     {.texture = {IN_PLACE}, ANISOTROPIC, .sampler.unnormalized = true}},
+    {TEXSIM_FEATURE_REDUCTION,
+     {.texture = {IN_PLACE}, ANISOTROPIC, .sampler.reduction = TEXSIM_REDUCE_MIN}},
+    {TEXSIM_FEATURE_INTEGER, {.texture = {IN_PLACE, .format = TEXSIM_R8UI}, ANISOTROPIC}},
+    {TEXSIM_FEATURE_LOD_QUERY | TEXSIM_FEATURE_ANISOTROPY,
+     {.texture = {IN_PLACE}, ANISOTROPIC, .quad = {.op = TEXSIM_OP_LOD}}},
 };
 
 /* These textures are incomplete, which excuses nothing: the RTL would report another LOD. */

@@ -10,9 +10,6 @@
 
 #include <math.h>
 
-/* A passing ck_assert writes to a file, which is too slow for every event. */
-#define EXPECT(condition) ((condition) ? (void)0 : ck_abort_msg("not so: %s", #condition))
-
 enum { MOST_LINES = 1024, CYCLES = 20000 };
 
 typedef struct audit {
@@ -182,7 +179,7 @@ START_TEST(the_observer_tells_what_the_ports_show_and_changes_nothing) {
     ck_assert_uint_eq(watched.digest, run_model(row, NULL).digest);
 }
 
-enum { MOST_TILES = 1024, BATCH = 67 };
+enum { MOST_TILES = 1024, MOST_PARTS = 4, BATCH = 67 };
 
 static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lines) {
     texsim_config unbounded = texsim_config_default();
@@ -208,7 +205,7 @@ static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lin
 
 /* The functional engine shares work between the quads of a batch where it can. */
 START_TEST(a_batch_of_mixed_quads_gives_what_each_gives_alone) {
-    static uint32_t lines[MOST_TILES * 2 * 16];
+    static uint32_t lines[MOST_TILES * MOST_PARTS * 16];
     store_bytes(1, 0, sizeof lines, (uint8_t *)lines);
     stimulus source = {1, TEXSIM_ALL_FEATURES, 0};
     for (int batch = 0; batch < 300; batch++)

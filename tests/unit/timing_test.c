@@ -16,13 +16,40 @@ enum { CYCLES = 30000, RECORD_BYTES = 256 << 20 };
 typedef struct twins {
     device base;
     device *whole, *timing;
+    bool lags; /* the second is clocked only for a transfer, and first catches up by waiting */
+    uint64_t cycles_behind, cycles_passed_over;
     char *records;
     texsim_record_space space;
     comparer compared;
 } twins;
 
+static bool is_quiet(const texsim_inputs *inputs, const texsim_outputs *outputs) {
+    return !(inputs->request && outputs->request_ready) && !inputs->invalidate_valid &&
+           !(inputs->response_ready && outputs->response) && !inputs->r_data &&
+           !(inputs->ar_ready && outputs->ar_valid);
+}
+
+static void catch_up(twins *self) {
+    while (self->cycles_behind) {
+        uint64_t passed_over = self->timing->wait(self->timing, self->cycles_behind);
+        if (passed_over > self->cycles_behind)
+            ck_abort_msg("the unit waited for longer than it was asked to");
+        if (!passed_over)
+            self->timing->tick(self->timing, &(texsim_inputs){0});
+        self->cycles_behind -= passed_over ? passed_over : 1;
+        self->cycles_passed_over += passed_over;
+    }
+}
+
 static void tick_twins(device *base, const texsim_inputs *inputs) {
     twins *self = (twins *)base;
+    self->compared.cycle++;
+    if (self->lags && is_quiet(inputs, base->outputs)) {
+        self->whole->tick(self->whole, inputs);
+        self->cycles_behind++;
+        return;
+    }
+    catch_up(self);
     const texsim_request *request = inputs->request;
     texsim_inputs timed = *inputs;
     timed.request = NULL;
@@ -37,7 +64,6 @@ static void tick_twins(device *base, const texsim_inputs *inputs) {
     static const texsim_response unasked;
     if (outputs.response)
         outputs.response = base->outputs->response ? base->outputs->response : &unasked;
-    self->compared.cycle++;
     if (outputs_differ(&self->compared, base->outputs, &outputs))
         base->mismatch = self->compared.message;
 }
@@ -46,6 +72,7 @@ static void reset_twins(device *base) {
     twins *self = (twins *)base;
     self->whole->reset(self->whole);
     self->timing->reset(self->timing);
+    self->cycles_behind = 0;
 }
 
 static void close_twins(device *base) {
@@ -55,14 +82,16 @@ static void close_twins(device *base) {
     free(self->records);
 }
 
-START_TEST(the_timing_alone_has_the_whole_units_ports_on_every_cycle) {
-    run_options options = {.config = matrix_config(_i), .seed = 100 + _i, .cycles = CYCLES};
+/* Returns how many cycles were passed over. */
+static uint64_t run_twins(int row, bool lags) {
+    run_options options = {.config = matrix_config(row), .seed = 100 + row, .cycles = CYCLES};
     error err;
     rig *ports = run_open_rig(&options, &err);
     require(ports, &err);
     twins both = {{ports->device->outputs, tick_twins, reset_twins, .close = close_twins},
                   .whole = ports->device,
                   .timing = timing_device_open(&options.config, &err),
+                  .lags = lags,
                   .records = malloc(RECORD_BYTES)};
     require(both.timing && both.records, &err);
     both.space = (texsim_record_space){both.records, both.records + RECORD_BYTES};
@@ -70,6 +99,15 @@ START_TEST(the_timing_alone_has_the_whole_units_ports_on_every_cycle) {
     run_totals totals;
     require(random_run(ports, &options, &totals, &err), &err);
     ck_assert_uint_gt(totals.quads, 0);
+    return both.cycles_passed_over;
+}
+
+START_TEST(the_timing_alone_has_the_whole_units_ports_on_every_cycle) {
+    ck_assert_uint_eq(run_twins(_i, false), 0);
+}
+
+START_TEST(waiting_stands_for_the_ticks_that_it_passes_over) {
+    ck_assert_uint_gt(run_twins(_i, true), 0);
 }
 
 typedef void pusher(trace_sink *sink);
@@ -164,9 +202,11 @@ START_TEST(each_variant_has_the_statistics_of_a_run_of_its_own) {
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("unit/timing");
-    TCase *tests = timed_tcase(suite, "timing", SECONDS_WITH_RTL);
-    tcase_add_loop_test(tests, the_timing_alone_has_the_whole_units_ports_on_every_cycle, 0,
+    TCase *ports = timed_tcase(suite, "ports", SECONDS_WITH_RTL);
+    tcase_add_loop_test(ports, the_timing_alone_has_the_whole_units_ports_on_every_cycle, 0,
                         MATRIX_SIZE);
+    tcase_add_loop_test(ports, waiting_stands_for_the_ticks_that_it_passes_over, 0, MATRIX_SIZE);
+    TCase *tests = timed_tcase(suite, "statistics", SECONDS_WITH_RTL);
     tcase_add_loop_test(tests, a_run_without_colours_has_the_statistics_of_lockstep, 0,
                         2 * COUNT_OF(inputs));
     tcase_add_loop_test(tests, each_variant_has_the_statistics_of_a_run_of_its_own, 0,
