@@ -5,7 +5,7 @@
 #include "tb/util/error.h"
 #include "texsim/config.h"
 
-enum { MATRIX_SIZE = 25 };
+enum { MATRIX_SIZE = 26 };
 
 const char *matrix_name(int row);
 texsim_config matrix_config(int row);
