@@ -15,7 +15,9 @@ enum {
     OWN_POINTS,
     MODES,
     MULTISAMPLES,
+    WIDTHS,
     EVENTS,
+    WIDTH_EVENTS,
     QUEUES,
     CROSS_COUNT
 };
@@ -57,6 +59,11 @@ static bool multisample_exists(const int at[AXES]) {
     return at[1] < 1 << at[0];
 }
 
+static bool operation_exists(const int at[AXES]) {
+    return !texsim_request_check(&(texsim_texture_descriptor){.target = at[1]},
+                                 &(texsim_quad){.op = at[2]});
+}
+
 static bool instruction_exists(const int at[AXES]) {
     texsim_quad quad = {.op = at[1], .lod_source = at[2], .compare = at[3]};
     return !texsim_request_check(&(texsim_texture_descriptor){.target = at[0]}, &quad) &&
@@ -88,7 +95,11 @@ static const struct cross {
                {TEXSIM_TARGET_COUNT, TEXSIM_REDUCE_MAX + 1, 2, TEXSIM_SINT + 1},
                mode_exists},
     [MULTISAMPLES] = {"samples x sample", {5, TEXSIM_MAX_SAMPLES, 1, 1}, multisample_exists},
+    [WIDTHS] = {"slots x target x operation x words of a texel",
+                {4, TEXSIM_TARGET_COUNT, TEXSIM_OP_LOD, 3},
+                operation_exists},
     [EVENTS] = {"cache event x policy", {EVENT_COUNT, TEXSIM_POLICY_PRIORITY + 1, 1, 1}, NULL},
+    [WIDTH_EVENTS] = {"cache event x slots", {EVENT_COUNT, 4, 1, 1}, NULL},
     [QUEUES] = {"each queue full", {QUEUE_COUNT, 1, 1, 1}, NULL},
 };
 
@@ -130,9 +141,15 @@ static void mark(crosses *self, int cross, int a, int b, int c, int d) {
     self->hit[cross][((a * sizes[1] + b) * sizes[2] + c) * sizes[3] + d] = true;
 }
 
+static int slots_log2(const crosses *self) {
+    return __builtin_ctz(self->bench->config.slots);
+}
+
 static void mark_event(crosses *self, event which, bool happened) {
-    if (happened)
-        mark(self, EVENTS, which, (int)self->bench->config.policy, 0, 0);
+    if (!happened)
+        return;
+    mark(self, EVENTS, which, (int)self->bench->config.policy, 0, 0);
+    mark(self, WIDTH_EVENTS, which, slots_log2(self), 0, 0);
 }
 
 static void mark_queue(crosses *self, int queue, bool full) {
@@ -165,6 +182,7 @@ static void planned(void *context, tex_moment when, const tex_state *state, cons
         mark(self, INSTRUCTIONS, target, quad->op, quad->lod_source, quad->compare);
     if (!plan->lanes)
         return;
+    mark(self, WIDTHS, slots_log2(self), target, quad->op, state->parts_log2);
     if (state->per_lane)
         mark_lanes(self, state, plan);
     if (state->multisample)

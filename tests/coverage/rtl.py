@@ -14,15 +14,18 @@ from tally import judge
 
 LINE_FLOOR_PERCENT, TOGGLE_FLOOR_PERCENT = 100, 95
 
-# Toggles are counted on one configuration. The others reach the lines that it has no use for.
-RUNS = [("default", 400000, "toggles"), ("odd", 30000, "lines"), ("narrow", 30000, "lines"),
-        ("priority", 10000, "lines"), ("fpga", 30000, "lines"), ("small", 20000, "lines"),
-        ("one_slot", 30000, "lines"), ("two_turns", 20000, "lines"), ("twins", 30000, "lines")]
+# Toggles are counted on one configuration. The others reach the lines that it has no use for: those
+# of the other widths and policies, of a bus narrower than a block, and of features left out.
+RUNS = [("default", 400000, "toggles"), ("twins", 30000, "lines"), ("one_slot", 30000, "lines"),
+        ("two_turns", 20000, "lines"), ("small", 20000, "lines"), ("twins_bare", 20000, "lines")]
 
 # Verilator 5.006 counts a branch at its end, which a `return` never reaches. So each return gets
 # a branch of its own just before it, and the one that holds it counts as taken when that does.
 MARK = "if (1) ;"
 RETURN = re.compile(r"//[^\n]*|\breturn\b[^;]*;")
+# And in a package with no variable it reports only the first count. So each package gets one.
+PACKAGE = re.compile(r"^package \w+;", re.MULTILINE)
+VARIABLE = "bit for_coverage /* verilator public */;"
 
 
 @dataclass(frozen=True, order=True)
@@ -34,13 +37,13 @@ class Point:
     lines: tuple[int, ...] = ()  # of the statements in the branch
 
 
-def mark_returns(copy: Path) -> None:
+def make_marked_copy(copy: Path) -> None:
     shutil.rmtree(copy, ignore_errors=True)
     shutil.copytree("rtl", copy)
     for path in copy.rglob("*.sv"):
+        text = PACKAGE.sub(rf"\g<0> {VARIABLE}", path.read_text())
         path.write_text(RETURN.sub(
-            lambda found: found[0] if found[0][0] == "/" else f"begin {MARK} {found[0]} end",
-            path.read_text()))
+            lambda found: found[0] if found[0][0] == "/" else f"begin {MARK} {found[0]} end", text))
 
 
 def numbers_in(ranges: str) -> Iterator[int]:
@@ -93,7 +96,7 @@ def describe(points: list[Point]) -> list[str]:
 
 def main(program: str, folder: Path) -> int:
     copy = folder / "rtl"
-    mark_returns(copy)
+    make_marked_copy(copy)
     commands = [[program, str(copy), name, str(cycles), kind, str(folder / f"{name}.dat")]
                 for name, cycles, kind in RUNS]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
