@@ -16,8 +16,8 @@ LINE_FLOOR_PERCENT, TOGGLE_FLOOR_PERCENT = 100, 95
 
 # Toggles are counted on one configuration. The others reach the lines that it has no use for: those
 # of the other widths and policies, of a bus narrower than a block, and of features left out.
-RUNS = [("default", 400000, "toggles"), ("twins", 30000, "lines"), ("one_slot", 30000, "lines"),
-        ("two_turns", 20000, "lines"), ("small", 20000, "lines"), ("twins_bare", 20000, "lines")]
+RUNS = [("default", 400000, "toggles"), ("twins", 30000, "lines"), ("two_turns", 20000, "lines"),
+        ("small", 20000, "lines"), ("twins_bare", 20000, "lines")]
 
 # Verilator 5.006 counts a branch at its end, which a `return` never reaches. So each return gets
 # a branch of its own just before it, and the one that holds it counts as taken when that does.
@@ -25,7 +25,7 @@ MARK = "if (1) ;"
 RETURN = re.compile(r"//[^\n]*|\breturn\b[^;]*;")
 # And in a package with no variable it reports only the first count. So each package gets one.
 PACKAGE = re.compile(r"^package \w+;", re.MULTILINE)
-VARIABLE = "bit for_coverage /* verilator public */;"
+VARIABLE = "bit _kept /* verilator public */;"  # the underscore exempts it from toggles
 
 
 @dataclass(frozen=True, order=True)

@@ -52,7 +52,7 @@ static const struct {
     {"two_odd",    {   512,  1,   8, FIFO,      40,  12,  1,  64, ODD, 2, 16, 16, 20}},
     {"twins",      {   768,  3,   2, RANDOM,     6,   3,  2,   8, ALL, 8, 1024, 31, 9}},
     {"twins_odd",  {  4096,  2,  16, PRIORITY,  17,  20,  5, 128, ODD, 8, 16384, 40, 48}},
-    {"twins_bare", {  1024,  2,   4, LRU,       24,   8,  1,  32, HAS(OFFSET), 8, 512, 28, 16}},
+    {"twins_bare", {  1024,  2,   4, FIFO,      24,   8,  1,  32, HAS(OFFSET), 8, 512, 28, 16}},
 };
 // clang-format on
 

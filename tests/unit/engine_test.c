@@ -181,7 +181,8 @@ START_TEST(the_observer_tells_what_the_ports_show_and_changes_nothing) {
 
 enum { MOST_TILES = 1024, MOST_PARTS = 4, BATCH = 67 };
 
-static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lines) {
+static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lines,
+                                           texsim_sampling *kept) {
     texsim_config unbounded = texsim_config_default();
     random_texture texture;
     do
@@ -196,20 +197,25 @@ static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lin
         quads[i] = stimulus_next(source, &last)->quad;
     }
     texsim_response together[BATCH], alone;
-    texsim_sample(&first.texture, lines, &first.sampler, quads, sizeof *quads, BATCH, together);
+    texsim_sampling_bind(kept, &first.texture, lines, &first.sampler);
+    texsim_sampling_run(kept, quads, sizeof *quads, 1, together);
+    texsim_sampling_run(kept, quads + 1, sizeof *quads, BATCH - 1, together + 1);
     for (int i = 0; i < BATCH; i++) {
         texsim_sample(&first.texture, lines, &first.sampler, &quads[i], 0, 1, &alone);
         EXPECT(!response_difference(&together[i], &alone, true) && alone.tag == 0);
     }
 }
 
-/* The functional engine shares work between the quads of a batch where it can. */
+/* The functional engine shares work between the quads of a batch, and between batches. */
 START_TEST(a_batch_of_mixed_quads_gives_what_each_gives_alone) {
     static uint32_t lines[MOST_TILES * MOST_PARTS * 16];
     store_bytes(1, 0, sizeof lines, (uint8_t *)lines);
     stimulus source = {1, TEXSIM_ALL_FEATURES, 0};
+    texsim_sampling *kept = texsim_sampling_create();
+    ck_assert_ptr_nonnull(kept);
     for (int batch = 0; batch < 300; batch++)
-        expect_batch_like_single_quads(&source, lines);
+        expect_batch_like_single_quads(&source, lines, kept);
+    texsim_sampling_destroy(kept);
 }
 
 Suite *test_suite(void) {

@@ -83,8 +83,8 @@ static void close_twins(device *base) {
 }
 
 /* Returns how many cycles were passed over. */
-static uint64_t run_twins(int row, bool lags) {
-    run_options options = {.config = matrix_config(row), .seed = 100 + row, .cycles = CYCLES};
+static uint64_t run_twins(texsim_config config, uint64_t seed, bool lags) {
+    run_options options = {.config = config, .seed = seed, .cycles = CYCLES};
     error err;
     rig *ports = run_open_rig(&options, &err);
     require(ports, &err);
@@ -103,11 +103,19 @@ static uint64_t run_twins(int row, bool lags) {
 }
 
 START_TEST(the_timing_alone_has_the_whole_units_ports_on_every_cycle) {
-    ck_assert_uint_eq(run_twins(_i, false), 0);
+    ck_assert_uint_eq(run_twins(matrix_config(_i), 100 + _i, false), 0);
+}
+
+/* It is compiled again for 1, 2, 4 and 8 ways under LRU, and for 4 ways under any policy. */
+START_TEST(the_timing_of_each_usual_cache_has_the_whole_units_ports) {
+    texsim_config config = texsim_config_default();
+    config.ways = 1U << _i % 4;
+    config.policy = _i < 4 ? TEXSIM_POLICY_LRU : TEXSIM_POLICY_FIFO;
+    ck_assert_uint_eq(run_twins(config, 200 + _i, false), 0);
 }
 
 START_TEST(waiting_stands_for_the_ticks_that_it_passes_over) {
-    ck_assert_uint_gt(run_twins(_i, true), 0);
+    ck_assert_uint_gt(run_twins(matrix_config(_i), 100 + _i, true), 0);
 }
 
 typedef void pusher(trace_sink *sink);
@@ -205,6 +213,7 @@ Suite *test_suite(void) {
     TCase *ports = timed_tcase(suite, "ports", SECONDS_WITH_RTL);
     tcase_add_loop_test(ports, the_timing_alone_has_the_whole_units_ports_on_every_cycle, 0,
                         MATRIX_SIZE);
+    tcase_add_loop_test(ports, the_timing_of_each_usual_cache_has_the_whole_units_ports, 0, 8);
     tcase_add_loop_test(ports, waiting_stands_for_the_ticks_that_it_passes_over, 0, MATRIX_SIZE);
     TCase *tests = timed_tcase(suite, "statistics", SECONDS_WITH_RTL);
     tcase_add_loop_test(tests, a_run_without_colours_has_the_statistics_of_lockstep, 0,
