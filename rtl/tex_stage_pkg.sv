@@ -66,7 +66,7 @@ package tex_stage_pkg;
     logic no_mean;  // a tap beyond a cube's corner crosses sideways
     logic gather;
     logic [2:0] samples_log2;
-    logic [3:0][3:0] sample;  // by lane
+    logic [3:0][3:0] sample;  // by lane, and after the sequencer by slot
   } addressing_t;
 
   typedef struct packed {

@@ -229,6 +229,8 @@ module tex_sequencer
             if (owner3_q[slot] == 2'(lane)) offset = offsets[lane];
           addressing_o.axes[axis].offset[slot] <= offset;
         end
+        // A fetch has one point, so only beats move a lane to another slot.
+        if (Slots < 4) addressing_o.sample[slot] <= addressing_i.sample[owner3_q[slot]];
       end
     end
   end

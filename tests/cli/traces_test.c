@@ -52,6 +52,19 @@ START_TEST(info_describes_a_trace_a_texture_and_a_scene) {
     assert_contains(succeed("texsim info builtin:floor"), "triangles");
 }
 
+/* With one slot, each beat has to pick its own lane's operands. */
+START_TEST(a_narrow_unit_fetches_each_lanes_own_sample) {
+    succeed("echo '{\"type\":\"texture\",\"id\":0,\"target\":\"2D_ARRAY\",\"samples\":2,\"file\":"
+            "[\"traces/textures/red.png\",\"traces/textures/blue.png\"]}' >t.jsonl && "
+            "echo '{\"type\":\"quad\",\"texture\":0,\"op\":\"fetch\",\"sample\":[0,1,2,1],"
+            "\"coords\":[[0,0],[0,0],[0,0],[0,0]]}' >>t.jsonl");
+    const char *results =
+        succeed("texsim run t.jsonl --engine rtl --rtl-quick --results - --set unit.slots=1 "
+                "--set features.all=off --set features.array=on --set features.fetch=on "
+                "--set features.multisample=on --set features.per_lane=on");
+    assert_contains(results, "[[1,0,0,1],[0,0,1,1],[0,0,0,0],[0,0,1,1]]");
+}
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("cli/traces");
     TCase *tcase = scratch_tcase(suite, "files");
@@ -61,6 +74,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, a_trace_passes_through_pipes);
     tcase_add_test(tcase, info_describes_a_trace_a_texture_and_a_scene);
     tcase_add_loop_test(tcase, a_trace_gives_its_expected_results, 0, 2 * COUNT_OF(traces));
+    tcase_add_test(scratch_tcase(suite, "narrow"), a_narrow_unit_fetches_each_lanes_own_sample);
     tcase_add_loop_test(scratch_tcase(suite, "rtl"), a_trace_gives_its_expected_results,
                         2 * COUNT_OF(traces), COUNT_OF(engines) * COUNT_OF(traces));
     return suite;

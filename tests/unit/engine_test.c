@@ -196,13 +196,16 @@ static void expect_batch_like_single_quads(stimulus *source, const uint32_t *lin
             last = stimulus_draw(source, &texture);
         quads[i] = stimulus_next(source, &last)->quad;
     }
-    texsim_response together[BATCH], alone;
+    texsim_response together[BATCH], shaded[BATCH], alone;
+    texsim_sample(&first.texture, lines, &first.sampler, quads, sizeof *quads, BATCH, together);
     texsim_sampling_bind(kept, &first.texture, lines, &first.sampler);
-    texsim_sampling_run(kept, quads, sizeof *quads, 1, together);
-    texsim_sampling_run(kept, quads + 1, sizeof *quads, BATCH - 1, together + 1);
+    texsim_sampling_run(kept, quads, sizeof *quads, 1, shaded);
+    texsim_sampling_run(kept, quads + 1, sizeof *quads, BATCH - 1, shaded + 1);
     for (int i = 0; i < BATCH; i++) {
         texsim_sample(&first.texture, lines, &first.sampler, &quads[i], 0, 1, &alone);
         EXPECT(!response_difference(&together[i], &alone, true) && alone.tag == 0);
+        shaded[i].lod = alone.lod; /* which texsim_sampling does not give */
+        EXPECT(!response_difference(&shaded[i], &alone, true));
     }
 }
 
