@@ -17,8 +17,8 @@ typedef struct tex_kept_block {
     tex_decoded_block block;
 } tex_kept_block;
 
-static inline const tex_decoded_block *
-tex_decode_once(tex_kept_block *entry, texsim_format format, bool srgb, const uint8_t *bytes) {
+static inline const tex_decoded_block *tex_decode_once(tex_kept_block *entry, texsim_format format,
+                                                       bool srgb, const uint8_t *bytes) {
     if (memcmp(entry->bytes, bytes, sizeof entry->bytes) != 0 || entry->format != format ||
         entry->srgb != srgb) {
         memcpy(entry->bytes, bytes, sizeof entry->bytes);

@@ -3,9 +3,9 @@
 #ifndef MODEL_ENGINE_UNIT_STATE_H
 #define MODEL_ENGINE_UNIT_STATE_H
 
+#include "model/engine/decoded_blocks.h"
 #include "model/engine/isa.h"
 #include "model/engine/observer.h"
-#include "model/engine/decoded_blocks.h"
 #include "model/timing/state.h"
 
 enum {
