@@ -85,7 +85,7 @@ START_TEST(the_colours_are_near_llvmpipes_own) {
 START_TEST(a_capture_repeats_and_co_simulates) {
     succeed("texsim capture -o a.qtr --stats a.json -- \"$SUBJECT\" && "
             "mv a.qtr b.qtr && sed -n 's/.*\"command\": \"\\(.*\\)\",/\\1/p' a.json >again && "
-            "sh again && cmp a.qtr b.qtr && "
+            ". ./again && cmp a.qtr b.qtr && "
             "texsim cosim a.qtr --stats b.json");
     ck_assert_str_eq(json_text_at("a.json", "quads"), json_text_at("b.json", "quads"));
 }
