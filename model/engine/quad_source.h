@@ -3,6 +3,7 @@
 #define MODEL_ENGINE_QUAD_SOURCE_H
 
 #include "model/datapath/quad_vector.h"
+#include "model/engine/prefetch.h"
 
 typedef struct tex_quad_source {
     const char *next;
@@ -30,18 +31,14 @@ TEX_INLINE bool tex_take_quads(const tex_state *state, tex_quad_source *source,
     return true;
 }
 
-/* Later quads stream in from memory between other work. Only their heads are wanted, each of which
- * lies in two or three of the host's lines. The host stalls if it is asked for many lines at once,
- * so a quad vector asks in two instalments, 0 and 1. A prefetch cannot fault. */
+/* The host stalls if it is asked for many lines at once, so a quad vector asks in two instalments,
+ * 0 and 1. */
 TEX_INLINE void tex_prefetch_quads(const tex_quad_vector *vector, size_t stride,
                                    size_t instalment) {
-    enum { QUADS_AHEAD = 256, LAST_BYTE = TEXSIM_QUAD_HEAD_BYTES - 1, ASKS = 3 * VEC_GROUPS };
-    uintptr_t ahead = (uintptr_t)vector->quads.quad[0] + QUADS_AHEAD * stride;
+    enum { ASKS = TEX_PREFETCHES_A_QUAD * VEC_GROUPS / 2 };
     TEX_UNROLL
-    for (size_t ask = instalment * ASKS / 2; ask < (instalment + 1) * ASKS / 2; ask++) {
-        uintptr_t address = ahead + ask / 3 * stride + ask % 3 * LAST_BYTE / 2;
-        __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
-    }
+    for (size_t ask = 0; ask < ASKS; ask++)
+        tex_prefetch_later_quad(vector->quads.quad[0], stride, instalment * ASKS + ask);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "tb/bench/bench.h"
 
+#include "model/engine/prefetch.h"
 #include "tb/bench/bindings.h"
 #include "tb/bench/engine.h"
 #include "tb/bench/sample_queue.h"
@@ -15,6 +16,9 @@
 
 /* Results are reported in batches of about this many, which stay in the processor's cache. */
 enum { REPORT_BATCH = 1024, LONGEST_RUN = 256 };
+
+_Static_assert(offsetof(trace_quad, quad) <= TEX_CALLERS_BYTES,
+               "the engines' prefetches must bring in a later quad's ids");
 
 struct bench {
     trace_sink sink;

@@ -3,6 +3,7 @@
 #ifndef TB_BENCH_DRIVER_H
 #define TB_BENCH_DRIVER_H
 
+#include "model/engine/prefetch.h"
 #include "tb/bench/issue.h"
 #include "texsim/unit.h"
 
@@ -47,18 +48,13 @@ static inline void driver_start(driver *self, driver_listener listener, issue_co
     self->listener = listener;
 }
 
-/* Later quads come from the host's memory meanwhile. A prefetch cannot fault. */
-static inline void driver_prefetch(const driver_work *work) {
-    uintptr_t later = (uintptr_t)work->quads + 256 * work->stride;
-    for (size_t byte = 0; byte < TEXSIM_QUAD_HEAD_BYTES + 64; byte += 64)
-        __builtin_prefetch((void *)(later + byte)); // NOLINT(performance-no-int-to-ptr)
-}
-
 static inline void driver_load_request(driver *self) {
     driver_work *left = &self->left;
     if (!left->count || left->probes)
         return;
-    driver_prefetch(left);
+#pragma GCC unroll 4
+    for (size_t ask = 0; ask < TEX_PREFETCHES_A_QUAD; ask++)
+        tex_prefetch_later_quad(left->quads, left->stride, ask);
     memcpy(&self->request.quad, left->quads, TEXSIM_QUAD_HEAD_BYTES);
     if (left->quads->per_lane)
         memcpy(self->request.quad.lanes, left->quads->lanes, sizeof left->quads->lanes);
