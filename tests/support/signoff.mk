@@ -3,8 +3,8 @@
 # Each is a target with its variables, joined by commas.
 SIGNOFF_CHECKS := conformance regress coverage formal test-icarus,POWER_UPS=1000 test-netlist,FLOW=xilinx \
                   test-netlist,FLOW=xilinx,CONFIG=small test-core-matrix \
-                  test-vectors-icarus test-newest-verilator test-new-format test-install \
-                  mutate test-guide $(FUZZERS:%=fuzz-%)
+                  test-faults test-vectors-icarus test-newest-verilator test-new-format \
+                  test-install mutate test-guide $(FUZZERS:%=fuzz-%)
 .PHONY: signoff
 
 signoff: test-packages
