@@ -52,7 +52,7 @@ static inline void driver_load_request(driver *self) {
     driver_work *left = &self->left;
     if (!left->count || left->probes)
         return;
-#pragma GCC unroll 4
+    TEX_UNROLL
     for (size_t ask = 0; ask < TEX_PREFETCHES_A_QUAD; ask++)
         tex_prefetch_later_quad(left->quads, left->stride, ask);
     memcpy(&self->request.quad, left->quads, TEXSIM_QUAD_HEAD_BYTES);
